@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+  - apps/*
+  - evals
+engineStrict: true
+ignoredBuiltDependencies:
+  - esbuild
