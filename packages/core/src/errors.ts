@@ -1,0 +1,59 @@
+/** Every code that a {@link LoreError} can carry. A code is never renamed or reused. */
+export const ERROR_CODES = [
+  "usage",
+  "unknown_command",
+  "unknown_slug",
+  "ambiguous_slug",
+  "unknown_section",
+  "no_editor",
+  "no_body",
+  "no_title",
+  "no_kind",
+  "no_sources",
+  "bad_slug",
+  "reserved_slug",
+  "bad_title",
+  "bad_kind",
+  "bad_tag",
+  "source_missing",
+  "source_outside",
+  "source_not_cited",
+  "supersede_self",
+  "supersede_missing",
+  "supersede_cycle",
+  "body_too_short",
+  "conflict_markers",
+  "unclosed_block",
+  "newer_format",
+  "slug_taken",
+  "page_unusable",
+  "editor_failed",
+  "edit_conflict",
+  "nothing_to_undo",
+  "lock_timeout",
+  "store_unusable",
+  "store_unwritable",
+  "internal",
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** An expected fault: what went wrong, a stable code to branch on, and the next command to run. */
+export class LoreError extends Error {
+  override readonly name = "LoreError";
+  readonly code: ErrorCode;
+  readonly fix: string;
+
+  constructor(code: ErrorCode, message: string, fix: string) {
+    super(message);
+    this.code = code;
+    this.fix = fix;
+  }
+}
+
+/** Something that the user should know, though the command went on. */
+export interface Notice {
+  code: string;
+  message: string;
+  fix?: string;
+}

@@ -1,0 +1,124 @@
+import { lineAt, lineEndingOf, withLineEnding } from "../text/lines.ts";
+import { applySplices } from "../text/splice.ts";
+import { bodyStartOf, type Entry, findEntry, findFrontmatter } from "./frontmatter.ts";
+import { readValues, withoutComment } from "./frontmatter-values.ts";
+
+/** pagelore's order, then lore's own keys. A new key goes after the last one that precedes it here. */
+const KEY_ORDER = [
+  "slug",
+  "title",
+  "kind",
+  "created",
+  "updated",
+  "status",
+  "superseded_by",
+  "supersedes",
+  "sources",
+  "tags",
+];
+
+/** Sets a key to a value that is already YAML, keeping a comment that follows the old value. */
+export function setValue(text: string, key: string, yaml: string): string {
+  const entry = findEntry(findFrontmatter(text), key);
+  if (!entry) return setEntry(text, key, `${key}: ${yaml}\n`);
+  const line = lineAt(text, entry.valueStart);
+  if (line.next < entry.end) return setEntry(text, key, `${key}: ${yaml}\n`);
+  const old = text.slice(entry.valueStart, line.end);
+  const value = withoutComment(old.trim());
+  const end = entry.valueStart + (value === "" ? 0 : old.indexOf(value) + value.length);
+  return applySplices(text, [{ start: entry.valueStart, end, text: ` ${yaml}` }]);
+}
+
+/** Makes a list hold `items`. Items that stay keep their bytes, and an emptied list loses its key. */
+export function setList(text: string, key: string, items: readonly string[]): string {
+  const entry = findEntry(findFrontmatter(text), key);
+  const old = entry ? readValues(text, entry) : [];
+  const added = [...new Set(items)].filter((item) => !old.includes(item));
+  const kept = old.filter((item) => items.includes(item));
+  if (added.length === 0 && kept.length === old.length) return text;
+  if (items.length === 0) return removeKey(text, key);
+
+  const wanted = [...kept, ...added];
+  const edited = entry && (editBlockList(text, entry, kept, added) ?? editFlowList(text, entry, kept, added));
+  const after = edited && findEntry(findFrontmatter(edited), key);
+  if (edited && after && readValues(edited, after).join("\n") === wanted.join("\n")) return edited;
+  const comment = entry ? trailingComment(text, entry) : "";
+  return setEntry(
+    text,
+    key,
+    `${key}:${comment}\n${wanted.map((item) => `  - ${yamlScalar(item)}\n`).join("")}`,
+  );
+}
+
+export function removeKey(text: string, key: string): string {
+  const entry = findEntry(findFrontmatter(text), key);
+  return entry ? applySplices(text, [{ start: entry.start, end: entry.end, text: "" }]) : text;
+}
+
+/** Puts whole lines in the place of a key's entry, or adds them. A page without a block gets one. */
+export function setEntry(text: string, key: string, lines: string): string {
+  const ending = lineEndingOf(text);
+  const frontmatter = findFrontmatter(text);
+  if (!frontmatter) {
+    const start = bodyStartOf(text);
+    return applySplices(text, [{ start, end: start, text: withLineEnding(`---\n${lines}---\n\n`, ending) }]);
+  }
+  const earlier = KEY_ORDER.slice(0, Math.max(0, KEY_ORDER.indexOf(key)));
+  const place =
+    frontmatter.entries.findLast((entry) => earlier.includes(entry.key))?.end ?? frontmatter.close;
+  const { start, end } = findEntry(frontmatter, key) ?? { start: place, end: place };
+  return applySplices(text, [{ start, end, text: withLineEnding(lines, ending) }]);
+}
+
+/** A string as YAML: bare where every YAML version reads it back as that string. */
+export function yamlScalar(value: string): string {
+  const isBare = /^[A-Za-z_.][\w./#+-]*$|^\d+-[a-z][a-z0-9-]*$/.test(value);
+  const isKeyword = /^(?:true|false|null|yes|no|on|off|y|n|\.inf|\.nan|\.|\.[\d_].*|\.?e[-+]?\d+)$/i.test(
+    value,
+  );
+  return isBare && !isKeyword ? value : yamlQuoted(value);
+}
+
+/** pagelore strips quotes without unescaping, so this picks the quotes that need no escapes. */
+export function yamlQuoted(value: string): string {
+  return /["\\]/.test(value) && !/['\p{Cc}]/u.test(value) ? `'${value}'` : JSON.stringify(value);
+}
+
+function editBlockList(text: string, entry: Entry, kept: string[], added: string[]): string | undefined {
+  const splices = [];
+  let indent: string | undefined;
+  for (let line = lineAt(text, lineAt(text, entry.start).next); line.start < entry.end; ) {
+    const dash = /^([ \t]*)- /.exec(text.slice(line.start, line.end));
+    if (dash) {
+      indent ??= dash[1];
+      const [item = ""] = readValues(text, {
+        ...entry,
+        valueStart: line.start + dash[0].length - 1,
+        end: line.next,
+      });
+      if (!kept.includes(item)) splices.push({ start: line.start, end: line.next, text: "" });
+    }
+    line = lineAt(text, line.next);
+  }
+  if (indent === undefined) return undefined;
+  const lines = added.map((item) => `${indent}- ${yamlScalar(item)}${lineEndingOf(text)}`);
+  return applySplices(text, [...splices, { start: entry.end, end: entry.end, text: lines.join("") }]);
+}
+
+function editFlowList(text: string, entry: Entry, kept: string[], added: string[]): string | undefined {
+  const raw = text.slice(entry.valueStart, entry.end);
+  if (!raw.trimStart().startsWith("[")) return undefined;
+  const start = entry.valueStart + raw.indexOf("[") + 1;
+  const close = entry.valueStart + raw.search(/\](?:[ \t]+#.*)?\s*$/);
+  if (close < start) return undefined;
+  const old = text.slice(start, close).trimEnd().replace(/,$/, "");
+  const unchanged = kept.length === readValues(text, entry).length;
+  const items = [...(unchanged ? [old] : kept.map(yamlScalar)), ...added.map(yamlScalar)];
+  return applySplices(text, [{ start, end: start + old.length, text: items.filter(Boolean).join(", ") }]);
+}
+
+function trailingComment(text: string, entry: Entry): string {
+  const line = text.slice(entry.valueStart, lineAt(text, entry.valueStart).end).trim();
+  const comment = line.slice(withoutComment(line).length).trim();
+  return comment === "" ? "" : ` ${comment}`;
+}

@@ -1,0 +1,79 @@
+import { parseDocument } from "yaml";
+import { splitLines } from "../text/lines.ts";
+import type { Entry } from "./frontmatter.ts";
+
+const PLAIN = /^\w[^#:]*$/;
+const SIMPLY_QUOTED = /^"[^"\\]*"$/;
+
+/** An entry's value as a list of strings: none for an empty value, one for a scalar. */
+export function readValues(text: string, entry: Entry): string[] {
+  const raw = text.slice(entry.valueStart, entry.end);
+  const values = readSimple(raw) ?? readStrict(raw) ?? readLenient(raw);
+  return values.map((value) => value.trim()).filter((value) => value !== "");
+}
+
+/** An entry's value as one line of text, even where YAML would see a list: `title: [WIP] a, b`. */
+export function readLine(text: string, entry: Entry): string {
+  const raw = text.slice(entry.valueStart, entry.end).trim();
+  const value = raw.startsWith("[") ? withoutComment(raw) : readValues(text, entry).join(" ");
+  // pagelore quotes without escaping, so a decoded control character was a backslash: "C:\temp".
+  const misdecoded = raw.startsWith('"') && /\p{Cc}/u.test(value);
+  return (misdecoded ? unquote(raw) : value).replace(/\s*[\r\n]\s*/g, " ");
+}
+
+/** The forms that nearly every page uses. They skip the YAML parser, which would dominate indexing. */
+function readSimple(raw: string): string[] | undefined {
+  const [first = "", ...rest] = splitLines(raw.trimEnd()).map((line) => line.trim());
+  const isList = first === "" && rest.every((line) => line.startsWith("- "));
+  if (!isList && rest.length > 0) return undefined;
+  const items = isList ? rest.map((line) => line.slice(2)) : [first];
+  if (!items.every((item) => PLAIN.test(item) || SIMPLY_QUOTED.test(item))) return undefined;
+  return items.filter((item) => item !== "null").map(unquote);
+}
+
+function readStrict(raw: string): string[] | undefined {
+  try {
+    // The failsafe schema keeps `1995` and `no` as the words that were typed.
+    const document = parseDocument(`value:${raw}`, { schema: "failsafe", prettyErrors: false });
+    if (document.errors.length > 0) return undefined;
+    const { value } = document.toJS({ maxAliasCount: 0 });
+    const items: unknown[] = Array.isArray(value) ? value : [value];
+    if (/^\s*(?:~|null)(?:\s|$)/.test(raw) && (value === "~" || value === "null")) return [];
+    return items.every((item) => typeof item === "string") ? items : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readLenient(raw: string): string[] {
+  const lines = splitLines(raw)
+    .map((line) => withoutComment(line.trim()))
+    .filter((line) => line !== "");
+  if (lines[0]?.startsWith("- ")) {
+    return lines
+      .join("\n")
+      .slice(2)
+      .split(/\n- +/)
+      .map((item) => unquote(item.replaceAll("\n", " ")));
+  }
+  const value = lines.join(" ");
+  if (!value.startsWith("[") || !value.endsWith("]")) return [unquote(value)];
+  const items = value.slice(1, -1).match(/\s*(?:"[^"]*"|'[^']*')\s*(?=,|$)|[^,]+/g) ?? [];
+  return items.map((item) => unquote(item.trim()));
+}
+
+/** Cuts a trailing ` # comment` from a trimmed line. Inside quotes a `#` is text. */
+export function withoutComment(line: string): string {
+  if (line.startsWith("#")) return "";
+  const quote = /^(?:- +)?(["'])/.exec(line)?.[1];
+  const from = quote
+    ? line.lastIndexOf(quote)
+    : Math.max(0, line.startsWith("[") ? line.lastIndexOf("]") : 0);
+  const comment = line.slice(from).search(/\s#/);
+  return comment < 0 ? line : line.slice(0, from + comment).trimEnd();
+}
+
+function unquote(value: string): string {
+  const quoted = value.length > 1 && /^["']/.test(value) && value.at(-1) === value[0];
+  return quoted ? value.slice(1, -1) : value;
+}

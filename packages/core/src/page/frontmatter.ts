@@ -1,0 +1,60 @@
+import { lineAt } from "../text/lines.ts";
+
+/** A top-level key with the lines that continue it, by offsets into the page. */
+export interface Entry {
+  /** In lower case. */
+  key: string;
+  start: number;
+  /** Just after the colon. */
+  valueStart: number;
+  /** After the line ending of the entry's last line that is neither blank nor a comment. */
+  end: number;
+}
+
+/**
+ * Where a page's frontmatter lies. Keys are found by line and not by a YAML parser, so that a block
+ * which YAML refuses can still be read key by key, and edited without touching its other bytes.
+ */
+export interface Frontmatter {
+  entries: Entry[];
+  /** The start of the closing `---` line. */
+  close: number;
+  bodyStart: number;
+}
+
+const OPENING = /^\uFEFF?(?:[ \t]*\r?\n){0,20}---[ \t]*\r?\n/;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*$/;
+const KEY = /^(?:"([^"]+)"|'([^']+)'|([^\s#"'`>|*[{:-][^:]{0,100})) *:(?=[ \t]|$)/;
+
+export function findFrontmatter(text: string): Frontmatter | undefined {
+  const opening = OPENING.exec(text);
+  if (!opening) return undefined;
+  const entries: Entry[] = [];
+  let strayText = false;
+  for (let at = opening[0].length; at < text.length; ) {
+    const { start, end, next } = lineAt(text, at);
+    const line = text.slice(start, end);
+    at = next;
+    if (CLOSING.test(line)) {
+      // Prose between two rules is Markdown, not a block of keys.
+      return strayText && entries.length === 0 ? undefined : { entries, close: start, bodyStart: next };
+    }
+    const key = KEY.exec(line);
+    const last = entries.at(-1);
+    if (key) {
+      const name = (key[1] ?? key[2] ?? key[3] ?? "").trim().toLowerCase();
+      entries.push({ key: name, start, valueStart: start + key[0].length, end: next });
+    } else if (last && /^(?:[ \t]+[^\s#]|[-\]}])/.test(line)) last.end = next;
+    else if (line.trim() !== "") strayText = true;
+  }
+  return undefined;
+}
+
+/** The last entry wins where a key is repeated, as it does for most YAML readers. */
+export function findEntry(frontmatter: Frontmatter | undefined, key: string): Entry | undefined {
+  return frontmatter?.entries.findLast((entry) => entry.key === key);
+}
+
+export function bodyStartOf(text: string, frontmatter = findFrontmatter(text)): number {
+  return frontmatter?.bodyStart ?? (text.startsWith("\uFEFF") ? 1 : 0);
+}

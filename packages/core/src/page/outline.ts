@@ -1,0 +1,123 @@
+/** Lines are indexes into the array that was scanned. */
+export interface OutlineHeading {
+  depth: number;
+  text: string;
+  line: number;
+  /** The same as `line`, but for a heading that is underlined. */
+  lastLine: number;
+}
+
+export interface Outline {
+  headings: OutlineHeading[];
+  /** 1 for each line of a fenced code block. */
+  fenced: Uint8Array;
+}
+
+const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
+const ATX = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+const UNDERLINE = /^ {0,3}(?:=+|-+)[ \t]*$/;
+const RULE = /^ {0,3}(?:(?:\*[ \t]*){3,}|(?:-[ \t]*){3,}|(?:_[ \t]*){3,})$/;
+const LIST_ITEM = /^ {0,3}(?:[-+*]|\d{1,9}[.)])(?: {1,4}(?! )|[ \t]|$)/;
+const INTERRUPTING_ITEM = /^ {0,3}(?:[-+*]|1[.)])[ \t]+\S/;
+const QUOTE = /^ {0,3}> ?/;
+const RAW_HTML = /^ {0,3}<(?:!--|(?:pre|script|style|textarea)(?=[\s>]|$))/i;
+const BLOCK_HTML = /^ {0,3}<\/?(?:details|summary|div|table|tr|td|p|ul|ol|li|h[1-6]|center)(?:[\s>]|\/>|$)/i;
+const DEEPEST_NESTING = 8;
+
+/** The block that a line may continue. A list item or a quote holds a block of its own. */
+type Block =
+  | { type: "none" }
+  | { type: "paragraph"; line: number }
+  | { type: "fence"; marker: string }
+  | { type: "html"; end: RegExp }
+  | { type: "item"; indent: number; inner: Block }
+  | { type: "quote"; inner: Block };
+
+const NONE: Block = { type: "none" };
+
+/**
+ * Finds top-level headings and code fences, line by line. Indexing uses it because remark-parse is
+ * too slow for thousands of pages; a property test holds the two to the same headings.
+ */
+export function scanOutline(lines: readonly string[]): Outline {
+  const headings: OutlineHeading[] = [];
+  const fenced = new Uint8Array(lines.length);
+  let block = NONE;
+  lines.forEach((line, index) => {
+    const before = block;
+    block = advance(before, line, index, 0);
+    const wasFenced = innermost(before).type === "fence" && (before.type === "fence" || line.startsWith(" "));
+    if (wasFenced || innermost(block).type === "fence") fenced[index] = 1;
+    if (block.type !== "none" || before.type === "fence" || before.type === "html") return;
+    const hashes = ATX.exec(line)?.[1];
+    if (hashes)
+      headings.push({ depth: hashes.length, text: headingText(line), line: index, lastLine: index });
+    else if (before.type === "paragraph" && UNDERLINE.test(line)) {
+      const text = headingText(lines.slice(before.line, index + 1).join("\n"));
+      headings.push({ depth: line.includes("=") ? 1 : 2, text, line: before.line, lastLine: index });
+    }
+  });
+  return { headings, fenced };
+}
+
+/** The words of a heading, given its source with the hashes or the underline. */
+export function headingText(source: string): string {
+  const underline = source.lastIndexOf("\n");
+  const words = (underline < 0 ? source : source.slice(0, underline)).replace(/\s+/g, " ").trim();
+  return underline < 0 ? words.replace(/^#+/, "").replace(/ #+$/, "").trim() : words;
+}
+
+function advance(block: Block, line: string, index: number, depth: number): Block {
+  const isBlank = line.trim() === "";
+  switch (block.type) {
+    case "fence": {
+      const closes = FENCE.exec(line)?.[1]?.startsWith(block.marker) && /^(?:`+|~+)$/.test(line.trim());
+      return closes ? NONE : block;
+    }
+    case "html":
+      return block.end.test(line) ? NONE : block;
+    case "paragraph":
+      if (isBlank || UNDERLINE.test(line)) return NONE;
+      return interrupts(line, INTERRUPTING_ITEM) ? open(line, index, depth) : block;
+    case "item": {
+      const spaced = line.replace(/^ {0,3}\t/, "    ");
+      if (!isBlank && spaced.slice(0, block.indent).trim() !== "") break;
+      return { ...block, inner: advance(block.inner, spaced.slice(block.indent), index, depth + 1) };
+    }
+    case "quote":
+      if (!QUOTE.test(line)) break;
+      return { ...block, inner: advance(block.inner, line.replace(QUOTE, ""), index, depth + 1) };
+  }
+  if (isBlank) return NONE;
+  const continuesLazily = innermost(block).type === "paragraph" && !interrupts(line, LIST_ITEM);
+  return continuesLazily ? block : open(line, index, depth);
+}
+
+function open(line: string, index: number, depth: number): Block {
+  if (line.trim() === "" || /^(?: {4}| {0,3}\t)/.test(line) || ATX.test(line) || RULE.test(line)) return NONE;
+  const marker = FENCE.exec(line)?.[1];
+  if (marker) return { type: "fence", marker };
+  if (RAW_HTML.test(line)) {
+    const end = line.trimStart().startsWith("<!--") ? /-->/ : /<\/(?:pre|script|style|textarea)>/i;
+    return end.test(line) ? NONE : { type: "html", end };
+  }
+  if (BLOCK_HTML.test(line)) return { type: "html", end: /^\s*$/ };
+  if (depth < DEEPEST_NESTING) {
+    if (QUOTE.test(line)) return { type: "quote", inner: open(line.replace(QUOTE, ""), index, depth + 1) };
+    const item = LIST_ITEM.exec(line)?.[0];
+    if (item) {
+      const indent = Math.max(item.length, item.trimEnd().length + 1);
+      return { type: "item", indent, inner: open(line.slice(item.length), index, depth + 1) };
+    }
+  }
+  return { type: "paragraph", line: index };
+}
+
+function interrupts(line: string, item: RegExp): boolean {
+  if (/^[A-Za-z]/.test(line)) return false;
+  return [ATX, FENCE, RULE, QUOTE, RAW_HTML, BLOCK_HTML, item].some((pattern) => pattern.test(line));
+}
+
+function innermost(block: Block): Block {
+  return "inner" in block ? innermost(block.inner) : block;
+}

@@ -1,0 +1,17 @@
+export const KINDS = ["decision", "bug", "concept", "howto"] as const;
+
+/** A shorter body rarely holds a reason, and its few words would outrank pages that do. */
+export const MIN_BODY_CHARS = 200;
+
+/** The newest page format that this version may rewrite. */
+export const PAGE_FORMAT = 1;
+
+export function countChars(body: string): number {
+  const text = body.trim().replaceAll("\r\n", "\n");
+  return text.length - (text.match(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g)?.length ?? 0);
+}
+
+/** The last part of an id: `lock` for `storage/lock`. */
+export function slugOf(id: string): string {
+  return id.slice(id.lastIndexOf("/") + 1);
+}

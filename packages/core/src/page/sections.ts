@@ -1,0 +1,91 @@
+import { lineAt } from "../text/lines.ts";
+import { nearest } from "../text/nearest.ts";
+import { parseMarkdown, rangeOf } from "./markdown.ts";
+import { headingText } from "./outline.ts";
+
+/** A heading and what stands under it, by offsets into the body. */
+export interface Section {
+  depth: number;
+  title: string;
+  start: number;
+  /** The end of the heading's last line, before its line ending. */
+  headingEnd: number;
+  /** The end of the section's last line that is not blank, before its line ending. */
+  end: number;
+}
+
+/** A block that runs to the end of the body and would swallow whatever followed it. */
+interface UnclosedBlock {
+  start: number;
+  /** The line that closes it. */
+  closer: string;
+}
+
+export interface Layout {
+  sections: Section[];
+  unclosed: UnclosedBlock | undefined;
+}
+
+const CLOSERS: [opening: RegExp, closer: string][] = [
+  [/^(`{3,}|~{3,})/, "$1"],
+  [/^<!--/, "-->"],
+  [/^<(pre|script|style|textarea)/i, "</$1>"],
+  [/^<\?/, "?>"],
+  [/^<!\[/, "]]>"],
+  [/^<!/, ">"],
+];
+
+/** Finds the sections of a body. A section holds its subsections, but a `#` title does not hold `##`. */
+export function readLayout(body: string): Layout {
+  // A heading is added at the end: if it does not come out as one, a block was left open.
+  const nodes = parseMarkdown(`${body}\n\n# end`).children;
+  const last = nodes.pop();
+  const headings = nodes
+    .filter((node) => node.type === "heading")
+    .map((node) => {
+      const { start, end } = rangeOf(node);
+      const title = headingText(body.slice(start, end));
+      return { depth: node.depth, title, start: body.lastIndexOf("\n", start) + 1, headingEnd: end };
+    });
+  const sections = headings.map((heading, index) => {
+    let next = index + 1;
+    while ((headings[next]?.depth ?? 0) > Math.max(heading.depth, 2)) next++;
+    return { ...heading, end: endOfContent(body, headings[next]?.start ?? body.length) };
+  });
+  return {
+    sections,
+    unclosed: last && last.type !== "heading" ? describeUnclosed(body, rangeOf(last).start) : undefined,
+  };
+}
+
+/** The end of the last line before `limit` that is not blank. */
+export function endOfContent(body: string, limit: number): number {
+  const end = body.slice(0, limit).trimEnd().length;
+  return end === 0 ? 0 : lineAt(body, end).end;
+}
+
+/** Headings that differ only in case, spacing or Unicode form are the same heading. */
+export function sameTitle(a: string, b: string): boolean {
+  return a.normalize("NFC").toLowerCase() === b.normalize("NFC").toLowerCase();
+}
+
+export function nearestSection(title: string, sections: readonly Section[]): Section | undefined {
+  const near = nearest(
+    title,
+    sections.map((section) => section.title),
+  );
+  return sections.find((section) => section.title === near);
+}
+
+export function labelOf(section: Section): string {
+  return `${"#".repeat(section.depth)} ${section.title}`;
+}
+
+function describeUnclosed(body: string, start: number): UnclosedBlock | undefined {
+  const source = body.slice(start).trimStart();
+  for (const [opening, closer] of CLOSERS) {
+    const match = opening.exec(source);
+    if (match) return { start, closer: match[0].replace(opening, closer) };
+  }
+  return undefined;
+}

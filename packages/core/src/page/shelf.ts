@@ -1,0 +1,78 @@
+import { LoreError } from "../errors.ts";
+import { nearest } from "../text/nearest.ts";
+import { shellWord } from "../text/shell.ts";
+import { type Page, parsePage } from "./page.ts";
+import { slugOf } from "./rules.ts";
+
+/** The pages of one store at one moment, each read when first asked for and then remembered. */
+export class Shelf {
+  readonly ids: readonly string[];
+  readonly #load: (id: string) => string | undefined;
+  readonly #bySlug = new Map<string, string[]>();
+  readonly #texts = new Map<string, string | undefined>();
+  readonly #pages = new Map<string, Page>();
+
+  constructor(ids: readonly string[], load: (id: string) => string | undefined) {
+    this.ids = ids.toSorted();
+    this.#load = load;
+    for (const id of this.ids) this.#bySlug.set(slugOf(id), [...(this.#bySlug.get(slugOf(id)) ?? []), id]);
+  }
+
+  has(id: string): boolean {
+    return this.#bySlug.get(slugOf(id))?.includes(id) ?? false;
+  }
+
+  text(id: string): string | undefined {
+    if (!this.#texts.has(id)) this.#texts.set(id, this.has(id) ? this.#load(id) : undefined);
+    return this.#texts.get(id);
+  }
+
+  page(id: string): Page {
+    const page = this.#pages.get(id) ?? parsePage(this.text(id) ?? "");
+    this.#pages.set(id, page);
+    return page;
+  }
+
+  /** The pages that a name may mean by where they lie: the one with that id, else those with that slug. */
+  filed(name: string): readonly string[] {
+    return this.has(name) ? [name] : (this.#bySlug.get(name) ?? []);
+  }
+
+  /** The page that a name means, if just one. A frontmatter `slug` counts where no file has the name. */
+  find(name: string): string | undefined {
+    const filed = this.filed(name);
+    const ids = filed.length > 0 ? filed : this.ids.filter((id) => this.#declares(id, name));
+    return ids.length === 1 ? ids[0] : undefined;
+  }
+
+  /** Like `find`, but it throws an error whose fix is `command` with the nearest page. */
+  require(name: string, command: (id: string) => string): string {
+    const id = this.find(name) ?? this.find(name.replace(/^(?:.*\.memory\/)?(.*)\.md$/, "$1"));
+    if (id !== undefined && this.text(id) !== undefined) return id;
+    if (id !== undefined) {
+      throw new LoreError(
+        "page_unusable",
+        `${id} cannot be read`,
+        `check the permissions of ${shellWord(`${id}.md`)}`,
+      );
+    }
+    this.refuseAmbiguous(name, command);
+    const near = nearest(name, this.ids);
+    throw new LoreError(
+      "unknown_slug",
+      `no page "${name}"${near ? `; the nearest is ${near}` : ""}`,
+      near ? command(shellWord(near)) : "lore list",
+    );
+  }
+
+  refuseAmbiguous(name: string, command: (id: string) => string): void {
+    const [first, ...others] = this.filed(name);
+    if (first === undefined || others.length === 0) return;
+    const message = `"${name}" may mean ${[first, ...others].join(" or ")}`;
+    throw new LoreError("ambiguous_slug", message, command(shellWord(first)));
+  }
+
+  #declares(id: string, slug: string): boolean {
+    return slug !== "" && (this.text(id)?.includes(slug) ?? false) && this.page(id).slug === slug;
+  }
+}

@@ -1,0 +1,22 @@
+import type { Shelf } from "./shelf.ts";
+
+/**
+ * Maps each replaced page to the names of the pages that replace it. Either side's word is enough,
+ * since a crash or a hand edit can leave one of the two unwritten. The page's own stamp comes first.
+ */
+export function mapSuccessors(shelf: Shelf): Map<string, string[]> {
+  const successors = new Map<string, string[]>();
+  const involved = shelf.ids.filter((id) => /supersede/i.test(shelf.text(id) ?? ""));
+  const add = (old: string | undefined, successor: string) => {
+    if (old === undefined || old === successor) return;
+    successors.set(old, [...new Set([...(successors.get(old) ?? []), successor])]);
+  };
+  for (const id of involved) {
+    const stamp = shelf.page(id).supersededBy;
+    if (stamp !== null) add(id, shelf.find(stamp) ?? stamp);
+  }
+  for (const id of involved) {
+    for (const old of shelf.page(id).supersedes) add(shelf.find(old), id);
+  }
+  return successors;
+}

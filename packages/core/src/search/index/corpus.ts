@@ -1,0 +1,113 @@
+import type { ForeignLanguage } from "../terms/stemmers.ts";
+import { COLUMN, FLAG, type LabelType, label, type PageRecord } from "./format.ts";
+import type { Postings } from "./postings.ts";
+import type { Segment } from "./segment.ts";
+
+/** A segment, with a 1 in `live` for each page that is still as it was indexed. */
+export interface Part {
+  segment: Segment;
+  live: Uint8Array;
+}
+
+/** Postings whose pages become the corpus's when `base` is added. */
+export interface PlacedPostings {
+  postings: Postings;
+  base: number;
+}
+
+/**
+ * The live pages of several segments as one index. Every count is over live pages alone, so a result
+ * does not depend on how the pages happen to be spread over segments.
+ */
+export class Corpus {
+  /** One more than the highest page number. */
+  readonly span: number;
+  /** 1 for each page that can be a hit. */
+  readonly searchable: Uint8Array;
+  readonly words: Uint32Array;
+  readonly count: number = 0;
+  readonly averageWords: number;
+  /** Live pages that have a flag. */
+  readonly flagged: { page: number; flags: number }[] = [];
+  readonly #parts: (Part & { base: number })[] = [];
+
+  constructor(parts: readonly Part[]) {
+    this.span = 0;
+    for (const part of parts) {
+      this.#parts.push({ ...part, base: this.span });
+      this.span += part.live.length;
+    }
+    this.searchable = new Uint8Array(this.span);
+    this.words = new Uint32Array(this.span);
+    let total = 0;
+    for (const { segment, live, base } of this.#parts) {
+      for (let local = 0; local < live.length; local++) {
+        if (!live[local]) continue;
+        const flags = segment.cell(local, COLUMN.flags);
+        if (flags) this.flagged.push({ page: base + local, flags });
+        if (flags & FLAG.tooShort) continue;
+        const words = segment.cell(local, COLUMN.words);
+        this.searchable[base + local] = 1;
+        this.words[base + local] = words;
+        this.count++;
+        total += words;
+      }
+    }
+    this.averageWords = Math.max(1, total / Math.max(1, this.count));
+  }
+
+  /** The postings of a term. They may name pages that are not `searchable`. */
+  postings(term: string): PlacedPostings[] {
+    return this.#parts.flatMap(({ segment, base }) => {
+      const postings = segment.postings(term);
+      return postings?.pages.some((page) => this.searchable[base + page]) ? [{ postings, base }] : [];
+    });
+  }
+
+  /** Each once and in order. Some may be left only in pages that are gone. */
+  termsStartingWith(prefix: string): string[] {
+    const terms = this.#parts.flatMap(({ segment }) =>
+      Array.from(segment.termsStartingWith(prefix), ({ term }) => term),
+    );
+    return this.#parts.length > 1 ? [...new Set(terms)].sort() : terms;
+  }
+
+  /** The live pages that have a label, short ones included. */
+  labelled(type: LabelType, value: string): number[] {
+    return this.#parts.flatMap(({ segment, live, base }) => {
+      const pages = segment.postings(label(type, value))?.pages ?? [];
+      return pages.filter((page) => live[page]).map((page) => base + page);
+    });
+  }
+
+  labelsStartingWith(type: LabelType, prefix: string): string[] {
+    return this.termsStartingWith(label(type, prefix)).map((term) => term.slice(label(type, "").length));
+  }
+
+  /** The languages besides English that live pages are written in. */
+  languages(): ForeignLanguage[] {
+    const languages = this.labelsStartingWith("language", "") as ForeignLanguage[];
+    return languages.filter((language) => this.labelled("language", language).length > 0);
+  }
+
+  name(page: number): string {
+    const { segment, base } = this.#partOf(page);
+    return segment.names[page - base] ?? "";
+  }
+
+  updated(page: number): number {
+    const { segment, base } = this.#partOf(page);
+    return segment.cell(page - base, COLUMN.updated);
+  }
+
+  record(page: number): PageRecord {
+    const { segment, base } = this.#partOf(page);
+    return segment.record(page - base);
+  }
+
+  #partOf(page: number): Part & { base: number } {
+    const part = this.#parts.findLast(({ base }) => base <= page);
+    if (!part) throw new RangeError(`there is no page ${page}`);
+    return part;
+  }
+}

@@ -1,0 +1,74 @@
+import type { Extent } from "./bytes.ts";
+
+/*
+ * A segment is an immutable index of some pages, laid out so that a query reads only its own terms.
+ *
+ *   page records   JSON, one for each page
+ *   postings       for each term in order; for each page that has it, the varints
+ *                  page step, count in the head, count in the body, bytes of positions, position steps…
+ *   term blocks    JSON: the terms of a stretch of postings, and the length of each one's
+ *   stamps, table  fixed-width rows, one for each page
+ *   names, header  JSON
+ *   footer         the header's length and FORMAT_VERSION, as two 32-bit integers
+ *
+ * Every part but the footer ends in a checksum, so damage is noticed by whichever read meets it.
+ */
+
+/** Raise it with any change to the layout, or to the terms or the record that a text gives. */
+export const FORMAT_VERSION = 1;
+export const FOOTER_BYTES = 8;
+export const TERMS_PER_BLOCK = 128;
+
+export interface Header {
+  names: Extent;
+  stamps: Extent;
+  table: Extent;
+  /** The first term of each block. */
+  firstTerms: string[];
+  /** Where each block starts, and where the last one ends. */
+  blockOffsets: number[];
+}
+
+export type TermBlock = [postingsOffset: number, terms: string[], lengths: number[]];
+
+/** What tells a file's version without reading it. */
+export interface Stamp {
+  size: number;
+  mtimeMs: number;
+  ctimeMs: number;
+  ino: number;
+}
+
+export const STAMP_WIDTH = 4;
+
+/** The columns of the table. `updated` is a date as the number YYYYMMDD. */
+export const COLUMN = { recordOffset: 0, recordLength: 1, words: 2, updated: 3, flags: 4 } as const;
+export const TABLE_WIDTH = 5;
+
+export const FLAG = { tooShort: 1, conflicted: 2 } as const;
+
+/** `firstWord` is the position at which the passage's words, its heading's included, begin. */
+export type PassageRecord = [anchor: string | null, startLine: number, endLine: number, firstWord: number];
+
+/** What a hit needs to know about its page, without the file being parsed. */
+export interface PageRecord {
+  id: string;
+  title: string;
+  kind: string;
+  updated: string;
+  status: string;
+  supersededBy: string | null;
+  sources: string[];
+  /** The other names that it answers to: its slug, and the slug in its frontmatter. */
+  aliases: string[];
+  passages: PassageRecord[];
+  /** The position after its last word. */
+  end: number;
+}
+
+export type LabelType = "id" | "alias" | "kind" | "tag" | "language" | "source" | "supersedes";
+
+/** Filters and references are stored as terms that no word can equal, so that they too are one lookup. */
+export function label(type: LabelType, value: string): string {
+  return `\u0001${type}:${type === "kind" || type === "tag" ? value.normalize("NFC").toLowerCase() : value}`;
+}

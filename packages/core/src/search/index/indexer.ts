@@ -1,0 +1,99 @@
+import { slugOf } from "../../page/rules.ts";
+import { splitLines } from "../../text/lines.ts";
+import { citedPath } from "../cited-path.ts";
+import type { Language, Stemmers } from "../terms/stemmers.ts";
+import { encodeJson } from "./bytes.ts";
+import type { Document } from "./document.ts";
+import { FLAG, label, type PageRecord, type PassageRecord, type Stamp } from "./format.ts";
+import { PageWords } from "./page-words.ts";
+import { splitPassages } from "./passages.ts";
+import type { SegmentWriter } from "./segment-writer.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+const NO_POSITIONS = new Uint8Array();
+
+/** Adds documents to a segment. `stemmers` must hold a document's languages by the time it is added. */
+export class Indexer {
+  readonly #writer: SegmentWriter;
+  readonly #stemmers: Stemmers;
+  readonly #words = new PageWords();
+  readonly #vocabularies = new Map<Language, Vocabulary>();
+
+  constructor(writer: SegmentWriter, stemmers: Stemmers) {
+    this.#writer = writer;
+    this.#stemmers = stemmers;
+  }
+
+  add(name: string, stamp: Stamp, document: Document): void {
+    const { id, title, kind, updated, status, supersededBy, sources, flags } = document;
+    const passages = flags & FLAG.tooShort ? [] : this.#collectWords(document);
+    const end = this.#words.position;
+    const bodyStart = passages[0]?.[3] ?? end;
+    const aliases = [...new Set([slugOf(id), document.slug])].filter((alias) => alias !== id && alias !== "");
+    const record: PageRecord = {
+      id,
+      title,
+      kind,
+      updated,
+      status,
+      supersededBy,
+      sources,
+      aliases,
+      passages,
+      end,
+    };
+    const page = this.#writer.addPage({
+      name,
+      stamp,
+      record: encodeJson(record),
+      words: end - bodyStart,
+      updated: Number(updated.replaceAll("-", "")) || 0,
+      flags,
+    });
+    const { postings } = this.#writer;
+    this.#words.flush(postings, page, bodyStart);
+    for (const term of new Set(labelsOf(document, aliases)))
+      postings.add(postings.idOf(term), page, 0, 0, NO_POSITIONS, 0, 0);
+  }
+
+  #collectWords({ id, title, tags, body, firstLine, languages }: Document): PassageRecord[] {
+    const words = this.#words;
+    const vocabulary = this.#vocabulary(languages[0] ?? "en");
+    words.add(title, vocabulary);
+    words.endField();
+    // A slug mostly repeats the title, which should not count twice.
+    for (const field of [id, ...tags]) {
+      words.add(field, vocabulary, { onlyNew: true });
+      words.endField();
+    }
+    const lines = splitLines(body);
+    return splitPassages(lines).map(({ anchor, from, first, last }) => {
+      const firstWord = words.position;
+      words.add(lines.slice(from, last + 1).join("\n"), vocabulary);
+      return [anchor, firstLine + first, firstLine + last, firstWord];
+    });
+  }
+
+  #vocabulary(language: Language): Vocabulary {
+    const { postings } = this.#writer;
+    const vocabulary =
+      this.#vocabularies.get(language) ??
+      new Vocabulary(language, this.#stemmers, (term) => postings.idOf(term));
+    this.#vocabularies.set(language, vocabulary);
+    return vocabulary;
+  }
+}
+
+function labelsOf(document: Document, aliases: string[]): string[] {
+  return [
+    label("id", document.id),
+    label("kind", document.kind),
+    ...document.languages
+      .filter((language) => language !== "en")
+      .map((language) => label("language", language)),
+    ...aliases.map((alias) => label("alias", alias)),
+    ...document.tags.map((tag) => label("tag", tag)),
+    ...document.sources.map((source) => label("source", citedPath(source))),
+    ...document.supersedes.map((name) => label("supersedes", name)),
+  ];
+}

@@ -1,0 +1,50 @@
+import { stemsOf } from "./terms/stemmers.ts";
+import { isEnglishStopWord } from "./terms/stop-words.ts";
+import { splitChunks, tokenize } from "./terms/tokens.ts";
+
+interface Text {
+  title: string;
+  body: string;
+}
+
+/** Distinct pages on neighbouring topics reach about 0.4, and a retelling of one page about 0.5. */
+const SAME_TOPIC = 0.45;
+const SAME_TITLE = 0.85;
+const KEYWORDS = 20;
+
+/** A query that finds the pages most like this one: its title and its most repeated words. */
+export function keywordsOf({ title, body }: Text): string {
+  const counts = [...countWords(body, (word) => word)].sort((a, b) => b[1] - a[1]);
+  return `${title} ${counts
+    .slice(0, KEYWORDS)
+    .map(([word]) => word)
+    .join(" ")}`.replace(/["“”„«»]/g, " ");
+}
+
+export function overlapsClosely(a: Text, b: Text): boolean {
+  const whole = ({ title, body }: Text) => `${title} ${title} ${body}`;
+  return likeness(whole(a), whole(b)) >= SAME_TOPIC || likeness(a.title, b.title) >= SAME_TITLE;
+}
+
+/** The cosine of two texts' word counts, dampened: 0 with no word in common, 1 for the same words. */
+function likeness(a: string, b: string): number {
+  const [left, right] = [vectorOf(a), vectorOf(b)];
+  const dot = (x: Map<string, number>, y: Map<string, number>) =>
+    [...x].reduce((sum, [term, weight]) => sum + weight * (y.get(term) ?? 0), 0);
+  return dot(left, right) / Math.sqrt(dot(left, left) * dot(right, right)) || 0;
+}
+
+function vectorOf(text: string): Map<string, number> {
+  const counts = countWords(text, (word) => stemsOf(word, "en", {})[0] ?? word);
+  return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(count)]));
+}
+
+function countWords(text: string, termOf: (word: string) => string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { form, role } of splitChunks(text).flatMap((chunk) => tokenize(chunk).tokens)) {
+    if ((role !== "word" && role !== "pair") || isEnglishStopWord(form)) continue;
+    const term = termOf(form);
+    counts.set(term, (counts.get(term) ?? 0) + 1);
+  }
+  return counts;
+}

@@ -1,0 +1,69 @@
+import { editDistance } from "../../text/nearest.ts";
+import type { Corpus } from "../index/corpus.ts";
+import { foldAccents } from "../terms/fold.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { type QueryWord, stemsIn } from "./wording.ts";
+
+/** A shorter word is one slip away from too many others. */
+const SHORTEST_TYPO = 5;
+const SHORTEST_WITH_TWO_TYPOS = 9;
+const SHORTEST_PREFIX = 3;
+const MOST_GUESSES = 8;
+
+/** The terms that a word which no page has may be the start of, or a slip for. */
+export function guessTerms(word: QueryWord, corpus: Corpus, lexicon: Lexicon): string[] {
+  const typed = foldAccents(word.form);
+  if (typed.length < SHORTEST_PREFIX || /\d/.test(typed)) return [];
+  const tiers = [
+    () => corpus.termsStartingWith(typed).toSorted((a, b) => a.length - b.length),
+    () => slips(typed).flatMap((slip) => stemsIn(slip, lexicon)),
+    () => nearTerms(typed, word.terms, corpus, lexicon),
+  ];
+  for (const tier of tiers) {
+    const found: string[] = [];
+    for (const term of new Set(tier())) {
+      if (found.length < MOST_GUESSES && corpus.postings(term).length > 0) found.push(term);
+    }
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** The word with two neighbours swapped or a doubled letter undone: slips that rarely make another word. */
+function slips(word: string): string[] {
+  if (word.length < 4) return [];
+  return Array.from({ length: word.length - 1 }, (_, at) => {
+    const [left = "", right = ""] = word.slice(at, at + 2);
+    return word.slice(0, at) + (left === right ? left : right + left) + word.slice(at + 2);
+  });
+}
+
+/** The first letter is taken to be right, which keeps this to a small part of the dictionary. */
+function nearTerms(typed: string, stems: string[], corpus: Corpus, lexicon: Lexicon): string[] {
+  if (typed.length < SHORTEST_TYPO) return [];
+  const near: [term: string, distance: number][] = [];
+  for (const term of corpus.termsStartingWith(typed.charAt(0))) {
+    let distance = isStemOfMistyped(term, typed, lexicon) ? 1 : Number.POSITIVE_INFINITY;
+    for (const stem of stems) {
+      // A letter left out of a short stem is still a clear slip; a changed one is another word.
+      if (stem.length < SHORTEST_TYPO && term.length <= stem.length) continue;
+      const limit = stem.length < SHORTEST_WITH_TWO_TYPOS ? 1 : 2;
+      const edits = editDistance(stem, term, limit);
+      if (edits <= limit) distance = Math.min(distance, edits);
+    }
+    if (distance <= 2) near.push([term, distance]);
+  }
+  return near.sort((a, b) => a[1] - b[1]).map(([term]) => term);
+}
+
+/** A slip in the ending keeps the stemmer from cutting it: `configuraton` is far from `configur`. */
+function isStemOfMistyped(term: string, typed: string, lexicon: Lexicon): boolean {
+  if (term.length < 4 || typed.length < term.length + 2 || !typed.startsWith(term.slice(0, -1))) return false;
+  for (let at = term.length; at <= typed.length; at++) {
+    for (const letter of ["", ..."aeiouylnrstgdm"]) {
+      const fixes = [0, 1].map((dropped) => typed.slice(0, at) + letter + typed.slice(at + dropped));
+      if (fixes.some((fix) => stemsIn(fix, lexicon).includes(term))) return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,52 @@
+import type { Corpus } from "../index/corpus.ts";
+
+/** Follows supersession through the index. Either page's word for it is enough. */
+export class Chains {
+  readonly #corpus: Corpus;
+  readonly #successors = new Map<number, number | undefined>();
+
+  constructor(corpus: Corpus) {
+    this.#corpus = corpus;
+  }
+
+  /** The id of the page that replaces this one. A stamp that names no page is still reported. */
+  supersededBy(page: number): string | null {
+    const successor = this.#successor(page);
+    return successor === undefined
+      ? this.#corpus.record(page).supersededBy
+      : this.#corpus.record(successor).id;
+  }
+
+  /** The page's replacements in order, the current one last. A cycle has no current page, so none. */
+  replacements(page: number): number[] {
+    const chain = new Set<number>();
+    for (let next = this.#successor(page); next !== undefined; next = this.#successor(next)) {
+      if (chain.has(next)) return [];
+      chain.add(next);
+    }
+    return [...chain];
+  }
+
+  #successor(page: number): number | undefined {
+    if (!this.#successors.has(page)) this.#successors.set(page, this.#findSuccessor(page));
+    return this.#successors.get(page);
+  }
+
+  #findSuccessor(page: number): number | undefined {
+    const corpus = this.#corpus;
+    const { id, aliases, supersededBy } = corpus.record(page);
+    const stamped = supersededBy === null ? undefined : this.#find(supersededBy);
+    if (stamped !== undefined && stamped !== page) return stamped;
+    return [id, ...aliases]
+      .filter((name) => name === id || this.#find(name) === page)
+      .flatMap((name) => corpus.labelled("supersedes", name))
+      .filter((claimant) => claimant !== page)
+      .sort((a, b) => corpus.updated(b) - corpus.updated(a) || (corpus.name(a) < corpus.name(b) ? -1 : 1))[0];
+  }
+
+  #find(name: string): number | undefined {
+    const exact = this.#corpus.labelled("id", name);
+    const pages = exact.length > 0 ? exact : this.#corpus.labelled("alias", name);
+    return pages.length === 1 ? pages[0] : undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import { lastAtOrBefore } from "../index/postings.ts";
+import type { Clause } from "./clause.ts";
+import type { Setting } from "./match-wording.ts";
+
+/** A passage of this many words is neither favoured nor held back for its length. */
+const TYPICAL_WORDS = 100;
+
+/** BM25 of each passage of a page, as if the passage were a page. */
+export function scorePassages(
+  page: number,
+  weights: Map<Clause, number>,
+  { corpus, recipe }: Setting,
+): number[] {
+  const { passages, end } = corpus.record(page);
+  const starts = passages.map((passage) => passage[3]);
+  const scores = starts.map(() => 0);
+  for (const [clause, weight] of weights) {
+    const positions = clause.positionsIn(page);
+    for (let at = 0; at < positions.length; ) {
+      const passage = lastAtOrBefore(starts, positions[at] ?? 0);
+      const limit = starts[passage + 1] ?? Number.POSITIVE_INFINITY;
+      let count = 0;
+      for (; (positions[at] ?? limit) < limit; at++) count++;
+      if (passage < 0) continue;
+      const words = Math.min(limit, end) - (starts[passage] ?? 0);
+      const damping = recipe.k1 * (0.5 + (0.5 * words) / TYPICAL_WORDS);
+      scores[passage] =
+        (scores[passage] ?? 0) + (weight * clause.rarity * count * (recipe.k1 + 1)) / (count + damping);
+    }
+  }
+  return scores;
+}

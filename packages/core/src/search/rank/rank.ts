@@ -1,0 +1,117 @@
+import type { PageRecord, PassageRecord } from "../index/format.ts";
+import { Chains } from "./chains.ts";
+import { fuse } from "./fuse.ts";
+import { matchWording, type Setting } from "./match-wording.ts";
+import { bestPages } from "./order.ts";
+import { scorePassages } from "./passage-score.ts";
+import { scoreWording } from "./score-wording.ts";
+import { findTouching, type Touch } from "./touching.ts";
+
+export interface Query {
+  wordings: readonly string[];
+  /** Paths relative to the project root. */
+  touching?: readonly string[] | undefined;
+  /** A page must be of one of the kinds, and have every tag. */
+  kinds?: readonly string[] | undefined;
+  tags?: readonly string[] | undefined;
+  limit: number;
+}
+
+export interface RankedPage {
+  /** The page's file name. */
+  name: string;
+  record: PageRecord;
+  score: number;
+  touching: string[];
+  supersededBy: string | null;
+  /** The passages that match, best first. If none does, the page's first. */
+  passages: { passage: PassageRecord; score: number }[];
+}
+
+export interface Ranking {
+  pages: RankedPage[];
+  /** The terms that were found, the most telling first. */
+  terms: string[];
+  guessed: string[];
+  unmatched: string[];
+}
+
+export function rankPages(query: Query, setting: Setting): Ranking {
+  const { corpus } = setting;
+  const isAllowed = filterOf(query, setting);
+  const wordings = query.wordings.map((text) => matchWording(text, setting));
+  const scores = fuse(wordings.map((wording) => scoreWording(wording, setting, isAllowed)));
+  const touches = findTouching(query.touching ?? [], corpus);
+  const candidates = [...touchingFirst(touches, scores, setting), ...bestPages(scores, query.limit, corpus)];
+  const chains = new Chains(corpus);
+  const listed = listWithReplacements(
+    candidates.filter((page) => isAllowed?.(page) ?? true),
+    query.limit,
+    (page) =>
+      setting.recipe.liftReplacements
+        ? chains.replacements(page).findLast((next) => corpus.searchable[next] && (isAllowed?.(next) ?? true))
+        : undefined,
+  );
+
+  const weights = new Map(wordings.flatMap((wording) => [...wording.weights]));
+  const pages = listed.map(({ page, rankedAs }): RankedPage => {
+    const record = corpus.record(page);
+    const passageScores = scorePassages(page, weights, setting);
+    const passages = record.passages
+      .map((passage, index) => ({ passage, score: passageScores[index] ?? 0 }))
+      .sort((a, b) => b.score - a.score)
+      .filter(({ score }, index) => index === 0 || score > 0);
+    return {
+      name: corpus.name(page),
+      record,
+      score: scores.get(rankedAs) ?? 0,
+      touching: touches.get(page)?.paths ?? [],
+      supersededBy: chains.supersededBy(page),
+      passages,
+    };
+  });
+  return {
+    pages,
+    terms: [
+      ...new Set([...weights.keys()].sort((a, b) => b.rarity - a.rarity).flatMap((clause) => clause.terms)),
+    ],
+    guessed: [...new Set(wordings.flatMap((wording) => wording.guessed))],
+    unmatched: [...new Set(wordings.flatMap((wording) => wording.unmatched))],
+  };
+}
+
+function filterOf(
+  { kinds = [], tags = [] }: Query,
+  { corpus }: Setting,
+): ((page: number) => boolean) | undefined {
+  const required = tags.map((tag) => new Set(corpus.labelled("tag", tag)));
+  if (kinds.length > 0) required.push(new Set(kinds.flatMap((kind) => corpus.labelled("kind", kind))));
+  return required.length > 0 ? (page) => required.every((pages) => pages.has(page)) : undefined;
+}
+
+function touchingFirst(
+  touches: Map<number, Touch>,
+  scores: Map<number, number>,
+  { corpus }: Setting,
+): number[] {
+  return [true, false].flatMap((isDirect) => {
+    const pages = [...touches.keys()].filter((page) => touches.get(page)?.isDirect === isDirect);
+    return bestPages(new Map(pages.map((page) => [page, scores.get(page) ?? 0])), pages.length, corpus);
+  });
+}
+
+/** A replacement takes the place, and the score, of the best page that it replaces, which then follows it. */
+function listWithReplacements(
+  candidates: number[],
+  limit: number,
+  currentOf: (page: number) => number | undefined,
+) {
+  const listed = new Map<number, number>();
+  for (const page of candidates) {
+    if (listed.size >= limit) break;
+    const current = currentOf(page);
+    if (current !== undefined && !listed.has(current)) listed.set(current, page);
+    if (!listed.has(page)) listed.set(page, page);
+  }
+  return [...listed].slice(0, limit).map(([page, rankedAs]) => ({ page, rankedAs }));
+}

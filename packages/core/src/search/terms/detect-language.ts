@@ -1,0 +1,46 @@
+import { FOREIGN_STOP_WORDS } from "./foreign-stop-words.ts";
+import type { Language } from "./stemmers.ts";
+import { isEnglishStopWord } from "./stop-words.ts";
+
+const SAMPLE_CHARS = 2000;
+/** Fewer could be abbreviations in English text: `os`, `ci` and `del` are all stop words somewhere. */
+const MIN_DISTINCT_WORDS = 3;
+const MIN_SHARE = 0.12;
+
+let languagesByWord: Map<string, Language[]> | undefined;
+
+/** The Latin-script language whose stop words a text uses most. English unless another is clear. */
+export function detectLanguage(text: string): Language {
+  languagesByWord ??= mapStopWords();
+  const words =
+    text
+      .slice(0, SAMPLE_CHARS)
+      .normalize("NFC")
+      .toLowerCase()
+      .match(/[a-zß-ɏ]+/g) ?? [];
+  const english = words.filter((word) => word.length > 1 && isEnglishStopWord(word)).length;
+  if (english > words.length / 4) return "en";
+
+  const found = new Map<Language, string[]>();
+  for (const word of words) {
+    for (const language of languagesByWord.get(word) ?? [])
+      found.set(language, [...(found.get(language) ?? []), word]);
+  }
+  let best: Language = "en";
+  let most = Math.max(english, words.length * MIN_SHARE);
+  for (const [language, used] of found) {
+    if (used.length > most && new Set(used).size >= MIN_DISTINCT_WORDS)
+      [best, most] = [language, used.length];
+  }
+  return best;
+}
+
+function mapStopWords(): Map<string, Language[]> {
+  const map = new Map<string, Language[]>();
+  for (const [language, words] of Object.entries(FOREIGN_STOP_WORDS) as [Language, string[]][]) {
+    if (language === "ru") continue;
+    for (const word of new Set(words))
+      if (word.length > 1) map.set(word, [...(map.get(word) ?? []), language]);
+  }
+  return map;
+}

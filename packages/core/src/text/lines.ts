@@ -1,0 +1,38 @@
+/** One line of a text, by offsets: `end` is before its line ending and `next` after it. */
+export interface Line {
+  start: number;
+  end: number;
+  next: number;
+}
+
+export function lineAt(text: string, start: number): Line {
+  const feed = text.indexOf("\n", start);
+  if (feed < 0) return { start, end: text.length, next: text.length };
+  return { start, end: feed > start && text[feed - 1] === "\r" ? feed - 1 : feed, next: feed + 1 };
+}
+
+export function splitLines(text: string): string[] {
+  return text.split(/\r?\n/);
+}
+
+/** The 1-based number of the line that holds `offset`. */
+export function lineNumberAt(text: string, offset: number): number {
+  let number = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) number++;
+  return number;
+}
+
+/** The line ending that new lines in `text` should get: that of its first line. */
+export function lineEndingOf(text: string): string {
+  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+}
+
+export function withLineEnding(text: string, ending: string): string {
+  return text.replace(/\r?\n/g, ending);
+}
+
+/** Drops blank lines at both ends. The first line keeps its indentation, which may make it code. */
+export function trimBlankLines(text: string): string {
+  const first = text.length - text.trimStart().length;
+  return text.slice(text.lastIndexOf("\n", first) + 1).trimEnd();
+}

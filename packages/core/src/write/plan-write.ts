@@ -1,0 +1,167 @@
+import { LoreError } from "../errors.ts";
+import { findConflict } from "../page/conflict.ts";
+import { bodyStartOf } from "../page/frontmatter.ts";
+import { setEntry, setList, setValue, yamlQuoted, yamlScalar } from "../page/frontmatter-edit.ts";
+import { parsePage } from "../page/page.ts";
+import { countChars, slugOf } from "../page/rules.ts";
+import type { Shelf } from "../page/shelf.ts";
+import { localDate } from "../text/dates.ts";
+import { lineEndingOf, lineNumberAt } from "../text/lines.ts";
+import { nearest } from "../text/nearest.ts";
+import { shellWord } from "../text/shell.ts";
+import { reportNewDanglingLinks } from "./dangling.ts";
+import * as gate from "./gate.ts";
+import { mergeBody, type SectionChange, tidyBody } from "./merge.ts";
+import { Draft, type Plan } from "./plan.ts";
+import { readSubmission, type Submission, type WriteRequest } from "./request.ts";
+import type { SourceResolver } from "./sources.ts";
+import { checkSupersedes, stamp } from "./supersession.ts";
+
+export interface WritePlan extends Plan {
+  id: string;
+  mode: "create" | "merge" | "unchanged";
+  kind: string;
+  /** The length of the resulting body. */
+  chars: number;
+  changes: SectionChange[];
+  /** Ids of the pages that this write supersedes. */
+  superseded: string[];
+}
+
+export interface WriteContext {
+  shelf: Shelf;
+  sources: SourceResolver;
+  now: Date;
+}
+
+/** Gates a write and returns its edits. It throws a `LoreError` for a write that is refused. */
+export function planWrite(request: WriteRequest, { shelf, sources, now }: WriteContext): WritePlan {
+  const submission = readSubmission(request);
+  shelf.refuseAmbiguous(request.slug, (id) => `lore write --slug ${id} …`);
+  const isAmendment = submission.title === "";
+  const id =
+    shelf.filed(request.slug)[0] ?? (isAmendment ? shelf.find(request.slug) : undefined) ?? request.slug;
+  const before = shelf.text(id);
+  if (before === undefined) checkCreation(shelf, id, submission);
+  else gate.checkRewritable(id, before);
+  checkFields(id, submission, request);
+
+  const today = localDate(now);
+  let text = before ?? blankPage(id, today);
+  text = applyFields(id, text, submission);
+  text = applySources(id, text, submission.sources, request.dropSources ?? [], sources);
+  const listed = parsePage(text).supersedes;
+  const fresh = submission.supersedes.filter((name) => !listed.includes(name) || shelf.find(name));
+  const superseded = checkSupersedes(shelf, id, fresh);
+  text = setList(text, "supersedes", [...listed, ...superseded.toSorted()]);
+
+  const body = tidyBody(submission.body);
+  const merged =
+    before === undefined ? { text: `${text}\n${body}\n`, changes: [] } : amend(id, text, body, request);
+  text = merged.text === before ? before : setValue(merged.text, "updated", today);
+  const page = parsePage(text);
+  gate.checkLength(id, page.body);
+
+  const draft = new Draft(shelf);
+  draft.set(id, text);
+  for (const old of superseded) stamp(draft, old, id);
+  reportNewDanglingLinks(draft, id);
+  if (page.supersededBy !== null) {
+    const message = `${id} is superseded by ${page.supersededBy}, which search puts first`;
+    draft.notify({ code: "amended_superseded", message, fix: `lore show ${shellWord(page.supersededBy)}` });
+  }
+  const mode = before === undefined ? "create" : text === before ? "unchanged" : "merge";
+  const chars = countChars(page.body);
+  return { ...draft.toPlan(), id, mode, kind: page.kind, chars, changes: merged.changes, superseded };
+}
+
+function checkCreation(shelf: Shelf, id: string, { title, kind, body }: Submission): void {
+  gate.checkNewId(id, (better) => `${gate.writeCommand(better)} …`);
+  if (title === "") {
+    const near = nearest(id, shelf.ids);
+    const create = `${gate.writeCommand(id)} --title "TITLE" …`;
+    throw new LoreError(
+      "no_title",
+      `there is no page "${id}" to amend, and a new page needs a title${near ? `; the nearest is ${near}` : ""}`,
+      near ? `${gate.writeCommand(near)} … to amend that page, or ${create}` : create,
+    );
+  }
+  if (body.trim() === "") throw noBody(id, "a new page needs a body");
+  gate.checkKind(id, kind);
+}
+
+function checkFields(id: string, submission: Submission, request: WriteRequest): void {
+  const { title, kind, body, sources, tags, supersedes, foreign } = submission;
+  const lists = [sources, tags, supersedes, foreign, request.dropSources ?? []];
+  const isEmpty = title === "" && kind === "" && lists.every((list) => list.length === 0);
+  if (body.trim() === "" && (isEmpty || request.body?.trim() === "")) throw noBody(id, "the body is empty");
+  gate.checkTitle(id, title);
+  for (const tag of tags) gate.checkTag(id, tag);
+  const conflict = findConflict(body);
+  if (conflict !== undefined) {
+    const fix = `keep one side, or put the example in a code fence, then ${gate.writeCommand(id)} … again`;
+    throw new LoreError("conflict_markers", `the body has git conflict markers at line ${conflict}`, fix);
+  }
+}
+
+function blankPage(id: string, today: string): string {
+  return `---\nslug: ${yamlScalar(slugOf(id))}\ncreated: ${today}\nupdated: ${today}\n---\n`;
+}
+
+function applyFields(id: string, stored: string, { title, kind, tags, foreign }: Submission): string {
+  const page = parsePage(stored);
+  let text = stored;
+  if (title !== "" && title !== page.title) text = setValue(text, "title", yamlQuoted(title));
+  if (kind !== "" && kind !== page.kind) {
+    gate.checkKind(id, kind);
+    text = setValue(text, "kind", kind);
+  }
+  text = setList(text, "tags", [...page.tags, ...tags]);
+  for (const { key, lines } of foreign) text = setEntry(text, key, lines);
+  return text;
+}
+
+/** A source that the page already cites is not checked again: its file may be gone, and the page still true. */
+function applySources(
+  id: string,
+  text: string,
+  added: readonly string[],
+  dropped: readonly string[],
+  resolver: SourceResolver,
+): string {
+  const cited = parsePage(text).sources;
+  const gone = dropped.map((typed) => {
+    const source = [typed, ...resolver.spellings(typed)].find((spelling) => cited.includes(spelling));
+    if (source !== undefined) return source;
+    const message = `${id} does not cite "${typed}"; it cites ${cited.join(", ") || "nothing"}`;
+    const fix = `${gate.writeCommand(id)} --drop-source ${shellWord(nearest(typed, cited) ?? "PATH")}`;
+    throw new LoreError("source_not_cited", message, fix);
+  });
+  const fresh = added.filter((typed) => !cited.includes(typed)).map((typed) => resolver.resolve(typed));
+  const sources = [...cited, ...fresh.sort()].filter((source) => !gone.includes(source));
+  gate.checkHasSources(id, sources);
+  return setList(text, "sources", sources);
+}
+
+function amend(id: string, text: string, amendment: string, { append = false }: WriteRequest) {
+  const start = bodyStartOf(text);
+  const ending = lineEndingOf(text);
+  const { body, changes, swallowedAt } = mergeBody(text.slice(start), amendment, { append, ending });
+  if (swallowedAt !== undefined) {
+    const line = lineNumberAt(text, start + swallowedAt);
+    throw new LoreError(
+      "unclosed_block",
+      `${id} has a code fence or comment near line ${line} that is never closed, so replacing its section would drop the sections after it`,
+      `lore edit ${shellWord(id)} and close it`,
+    );
+  }
+  return { text: text.slice(0, start) + body, changes };
+}
+
+function noBody(id: string, message: string): LoreError {
+  return new LoreError(
+    "no_body",
+    message,
+    `${gate.writeCommand(id)} … --body TEXT, or --body - with the text on standard input`,
+  );
+}

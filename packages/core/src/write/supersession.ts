@@ -1,0 +1,92 @@
+import { LoreError } from "../errors.ts";
+import { removeKey, setValue, yamlScalar } from "../page/frontmatter-edit.ts";
+import { parsePage } from "../page/page.ts";
+import type { Shelf } from "../page/shelf.ts";
+import { mapSuccessors } from "../page/successors.ts";
+import { nearest } from "../text/nearest.ts";
+import { shellWord } from "../text/shell.ts";
+import { checkRewritable, writeCommand } from "./gate.ts";
+import type { Draft } from "./plan.ts";
+
+/** Checks that `id` may replace the named pages, and returns their ids. */
+export function checkSupersedes(shelf: Shelf, id: string, names: readonly string[]): string[] {
+  const retry = (old: string) => `${writeCommand(id)} --supersedes ${old} …`;
+  return [...new Set(names)].map((name) => {
+    const old = name === id ? id : shelf.find(name);
+    if (old === id) {
+      const fix = `${writeCommand(id)} … without --supersedes: the same slug amends the page`;
+      throw new LoreError("supersede_self", `${id} cannot supersede itself`, fix);
+    }
+    if (old === undefined) {
+      shelf.refuseAmbiguous(name, retry);
+      const near = nearest(
+        name,
+        shelf.ids.filter((other) => other !== id),
+      );
+      const message = `there is no page "${name}" to supersede${near ? `; the nearest is ${near}` : ""}`;
+      throw new LoreError("supersede_missing", message, near ? retry(shellWord(near)) : "lore list");
+    }
+    if (replacementsOf(shelf, id).has(old)) {
+      throw new LoreError(
+        "supersede_cycle",
+        `${old} already replaces ${id}, so ${id} cannot replace it`,
+        `lore write --slug NEW-SLUG --supersedes ${shellWord(old)} … to go back to the earlier decision`,
+      );
+    }
+    return old;
+  });
+}
+
+/** Marks `old` as replaced. Its date stays, since what it says has not changed. */
+export function stamp(draft: Draft, old: string, successor: string): void {
+  const text = draft.text(old);
+  if (text === undefined) return;
+  checkRewritable(old, text);
+  const earlier = parsePage(text).supersededBy;
+  const rival = earlier === null ? undefined : draft.shelf.find(earlier);
+  if (rival !== undefined && rival !== successor && draft.text(rival) !== undefined) {
+    if (!parsePage(draft.text(successor) ?? "").supersedes.includes(rival)) {
+      draft.notify({
+        code: "rival_successor",
+        message: `${old} was already superseded by ${rival}, so two pages now claim to replace it`,
+        fix: `${writeCommand(successor)} --supersedes ${shellWord(rival)} if that page is outdated too`,
+      });
+    }
+  }
+  draft.set(old, setValue(setValue(text, "status", "superseded"), "superseded_by", yamlScalar(successor)));
+}
+
+/** Makes `old` current again, if `successor` is the page that it is stamped with. */
+export function unstamp(draft: Draft, old: string, successor: string): void {
+  const text = draft.text(old);
+  const { supersededBy, status } = parsePage(text ?? "");
+  if (text === undefined || supersededBy === null || draft.shelf.find(supersededBy) !== successor) return;
+  const rival = mapSuccessors(draft.shelf)
+    .get(old)
+    ?.find((other) => other !== successor && draft.text(other) !== undefined);
+  if (rival !== undefined) {
+    stamp(draft, old, rival);
+    return;
+  }
+  checkRewritable(old, text);
+  draft.set(old, removeKey(status === "superseded" ? removeKey(text, "status") : text, "superseded_by"));
+  draft.notify({ code: "current_again", message: `${old} is current again: nothing supersedes it now` });
+}
+
+/** Stamps and unstamps other pages to match the `supersedes` list that `id` has in the draft. */
+export function reconcileStamps(draft: Draft, id: string): void {
+  const { shelf } = draft;
+  const listed = (text = "") => parsePage(text).supersedes.flatMap((name) => shelf.find(name) ?? []);
+  const before = listed(shelf.text(id));
+  const after = listed(draft.text(id));
+  for (const old of before) if (!after.includes(old)) unstamp(draft, old, id);
+  for (const old of after) if (!before.includes(old) && old !== id) stamp(draft, old, id);
+}
+
+/** Every page that replaces `id`, directly or through others. */
+function replacementsOf(shelf: Shelf, id: string): Set<string> {
+  const successors = mapSuccessors(shelf);
+  const found = new Set(successors.get(id));
+  for (const successor of found) for (const next of successors.get(successor) ?? []) found.add(next);
+  return found;
+}

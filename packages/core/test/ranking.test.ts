@@ -1,0 +1,126 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { createRanker, LoreError } from "../src/index.ts";
+import { SEEDED } from "./support.ts";
+
+const rankerOf = (bodies) =>
+  createRanker(
+    Object.entries(bodies).map(([id, body]) => (typeof body === "string" ? { id, body } : { id, ...body })),
+  );
+const rank = (bodies, query, options) =>
+  rankerOf(bodies)
+    .search(query, options)
+    .map((hit) => hit.id);
+
+describe("the page that has it comes first", () => {
+  const pages = {
+    adr: "The queue was chosen in ADR-0042, after a long week of trials and several more meetings.",
+    otherAdr: { title: "ADR index", body: "ADR-0007 and ADR-0009. Ticket 0042 is about the ADR template." },
+    setting: "Set max_retry_ms to 500 in the worker, and leave every other setting as it comes.",
+    words: {
+      title: "Max retry",
+      body: "Retry at most twice. The max wait for a retry is 20 ms. Retry, max, ms.",
+    },
+    ci: "The CI runner has two cores.",
+    cities: "Cities, circuits and citations.",
+    cpp: "The native module is C++.",
+    c: "The driver is in C, plain C, and the tool in C#.",
+    crash:
+      "TypeError: Cannot read properties of undefined (reading 'rows') in flushBatch, when the pool closes.",
+    types: "A type error at build time: properties of the module cannot be read at the server.",
+  };
+
+  it.each([
+    ["ADR-0042", "adr"],
+    ["max_retry_ms", "setting"],
+    ["maxRetryMs", "setting"],
+    ["ci", "ci"],
+    ["C++", "cpp"],
+    [
+      "TypeError: Cannot read properties of undefined (reading 'rows')\n    at flushBatch (/srv/app/db.js:41:9)\n    at Module._compile (node:internal/modules/cjs/loader:1521:14)",
+      "crash",
+    ],
+  ])("%j", (query, expected) => {
+    expect(rank(pages, query)[0]).toBe(expected);
+  });
+});
+
+describe("a page is found in another spelling", () => {
+  it.each([
+    ["数据库连接池耗尽", "连接池"],
+    ["ёлка".normalize("NFD"), "ёлка"],
+    ["ёлка", "елка"],
+    ["straße", "STRASSE"],
+    ["İstanbul", "istanbul"],
+    ["ısı", "ISI"],
+    ["lock", "locking"],
+    ["cache", "cached"],
+    ["acquireWriteLock", "write lock"],
+    ["ＡＰＩ", "api"],
+    ["JavaScript", "javascript"],
+  ])("%s by %s", (body, query) => {
+    expect(rank({ other: "Nothing of the kind.", page: body }, query)).toEqual(["page"]);
+  });
+});
+
+describe("order", () => {
+  it("a word in the title beats the same word in the body", () => {
+    expect(
+      rank(
+        { a: { title: "Notes", body: "walrus facts" }, b: { title: "Walrus", body: "notes facts" } },
+        "walrus",
+      ),
+    ).toEqual(["b", "a"]);
+  });
+
+  it("slugs and tags are searched", () => {
+    expect(
+      rank({ "walrus-notes": "x", tagged: { body: "x", tags: ["walrus"] }, other: "x" }, "walrus").sort(),
+    ).toEqual(["tagged", "walrus-notes"]);
+  });
+
+  it("stop words match nothing, unless they are all there is", () => {
+    const pages = { a: "this is how we do it", b: "walrus" };
+    expect(rank(pages, "how is the walrus")).toEqual(["b"]);
+    expect(rank(pages, "this")).toEqual(["a"]);
+  });
+
+  it("recency breaks a tie, and nothing more", () => {
+    const pages = {
+      a: { body: "walrus seal", updated: "2020-01-01" },
+      b: { body: "walrus seal", updated: "2026-01-01" },
+      c: { body: "walrus walrus", updated: "2001-01-01" },
+    };
+    expect(rank(pages, "walrus")).toEqual(["c", "b", "a"]);
+  });
+
+  it("a cycle of replacements hides neither page", () => {
+    expect(
+      rank({ a: { body: "walrus", supersededBy: "b" }, b: { body: "walrus", supersededBy: "a" } }, "walrus"),
+    ).toEqual(["a", "b"]);
+  });
+
+  it("does not depend on the order of the documents", () => {
+    const text = fc
+      .array(fc.constantFrom("lock", "locks", "cache", "the", "maxRetry", "连接池", "\n\n## H\n"))
+      .map((words) => words.join(" "));
+    fc.assert(
+      fc.property(fc.array(text, { maxLength: 50, size: "max" }), text, (bodies, query) => {
+        const documents = bodies.map((body, n) => ({ id: `d${n}`, body }));
+        expect(createRanker(documents.toReversed()).search(query)).toEqual(
+          createRanker(documents).search(query),
+        );
+      }),
+      { ...SEEDED, numRuns: 100 },
+    );
+  });
+});
+
+it("refuses two documents with one id", () => {
+  expect(() =>
+    createRanker([
+      { id: "a", body: "" },
+      { id: "a", body: "" },
+    ]),
+  ).toThrow(LoreError);
+});
