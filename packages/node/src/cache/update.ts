@@ -1,0 +1,74 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Part, Segment } from "@lore/core/internal";
+import { StagedFile } from "../files/atomic.ts";
+import { attempt } from "../files/attempt.ts";
+import { entryAt } from "../files/paths.ts";
+import type { Context } from "../settings/context.ts";
+import type { Collection } from "../store/scan.ts";
+import { buildSegment } from "./build.ts";
+import type { SegmentFiles } from "./segment-files.ts";
+import type { Survey } from "./survey.ts";
+
+/** Each change rewrites the delta, so it is folded into the base before that gets slow. */
+const LARGEST_DELTA = 200;
+const DAY_MS = 86_400_000;
+const UNUSED_AFTER_MS = 90 * DAY_MS;
+
+/** Indexes the pending pages and saves the result. Nothing if this cache folder cannot be written to. */
+export async function updateCache(
+  collection: Collection,
+  files: SegmentFiles,
+  found: Survey,
+  context: Context,
+) {
+  const { base, delta, pending } = found;
+  const isFolding =
+    !base || pending.length + countLive(delta) > Math.min(LARGEST_DELTA, Math.max(8, countLive(base) / 4));
+  // A sandbox can call a folder writable and refuse the write, so the file is opened before the work is done.
+  const staged = attempt(() => {
+    mkdirSync(files.folder, { recursive: true, mode: 0o700 });
+    return new StagedFile(isFolding ? files.basePath : files.deltaPath, 0o600);
+  });
+  if (!staged) return undefined;
+  try {
+    const kept = [isFolding ? base : undefined, delta].filter((part) => part !== undefined);
+    const bytes = await buildSegment(collection, kept, found, context);
+    // Windows cannot replace a file that is open.
+    files.close(files.deltaPath);
+    if (isFolding) files.close(files.basePath);
+    const isSaved = attempt(() => {
+      staged.write(bytes, { durable: false });
+      staged.commit();
+      return true;
+    });
+    if (isSaved && isFolding) files.remove(files.deltaPath);
+    if (!base) removeUnused(files);
+    return { parts: [...(isFolding ? [] : [base]), wholePart(bytes)], isSaved: isSaved ?? false };
+  } finally {
+    staged.discard();
+  }
+}
+
+export async function indexInMemory(collection: Collection, found: Survey, context: Context): Promise<Part> {
+  return wholePart(await buildSegment(collection, [], found, context));
+}
+
+function wholePart(bytes: Uint8Array): Part {
+  const segment = Segment.fromBytes(bytes);
+  return { segment, live: new Uint8Array(segment.names.length).fill(1) };
+}
+
+function countLive(part: Part | undefined): number {
+  return part?.live.reduce((sum, live) => sum + live, 0) ?? 0;
+}
+
+/** Keeps the indexes of deleted projects, and what killed processes left, from piling up. */
+function removeUnused(files: SegmentFiles): void {
+  for (const name of attempt(() => readdirSync(files.folder)) ?? []) {
+    if (!/\.(?:index|delta|tmp)$/.test(name)) continue;
+    const entry = entryAt(join(files.folder, name));
+    const idle = entry ? Date.now() - Math.max(entry.atimeMs, entry.mtimeMs) : 0;
+    if (idle > (name.endsWith(".tmp") ? DAY_MS : UNUSED_AFTER_MS)) files.remove(join(files.folder, name));
+  }
+}

@@ -1,0 +1,72 @@
+import { closeSync, fchmodSync, fsyncSync, openSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { attempt, systemCode } from "./attempt.ts";
+
+const RENAME_TRIES = 50;
+
+/** A hidden neighbour of `path`. It carries the process id, by which leftovers can be told from live ones. */
+export function temporaryPath(path: string): string {
+  const name = basename(path).replace(/^\./, "");
+  return join(dirname(path), `.${name}.${process.pid}.${Math.floor(Math.random() * 1e9)}.tmp`);
+}
+
+/** A file that appears at its path whole, or not at all. */
+export class StagedFile {
+  readonly #path: string;
+  readonly #temporary: string;
+  #file: number | undefined;
+
+  /** It throws if the folder cannot be written to. */
+  constructor(path: string, mode?: number) {
+    this.#path = path;
+    this.#temporary = temporaryPath(path);
+    const file = openSync(this.#temporary, "wx", mode);
+    if (mode !== undefined) attempt(() => fchmodSync(file, mode));
+    this.#file = file;
+  }
+
+  /** `durable` waits for the disk, so that a power cut after `commit` cannot leave the file empty. */
+  write(content: Uint8Array | string, { durable }: { durable: boolean }): void {
+    if (this.#file === undefined) throw new Error("a staged file is written once");
+    writeFileSync(this.#file, content);
+    if (durable) fsyncSync(this.#file);
+    this.#close();
+  }
+
+  commit(): void {
+    for (let tries = 1; ; tries++) {
+      try {
+        renameSync(this.#temporary, this.#path);
+        return;
+      } catch (error) {
+        // Windows refuses while a reader or a virus scanner has the file open.
+        const isBusy =
+          process.platform === "win32" && /^(?:EPERM|EACCES|EBUSY)$/.test(systemCode(error) ?? "");
+        if (!isBusy || tries === RENAME_TRIES) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      }
+    }
+  }
+
+  /** Safe to call after `commit`. */
+  discard(): void {
+    attempt(() => this.#close());
+    attempt(() => unlinkSync(this.#temporary));
+  }
+
+  #close(): void {
+    const file = this.#file;
+    this.#file = undefined;
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+export function replaceFile(path: string, content: Uint8Array | string, mode?: number): void {
+  const staged = new StagedFile(path, mode);
+  try {
+    staged.write(content, { durable: false });
+    staged.commit();
+  } finally {
+    staged.discard();
+  }
+}

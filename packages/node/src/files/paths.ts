@@ -1,0 +1,35 @@
+import { lstatSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { attempt } from "./attempt.ts";
+
+/** `path` relative to `folder` with forward slashes, "." for the folder itself, or nothing if outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const below = relative(folder, path);
+  if (below === ".." || below.startsWith(`..${sep}`) || isAbsolute(below)) return undefined;
+  return below.split(sep).join("/") || ".";
+}
+
+/** Resolves symlinks in as much of the path as exists. */
+export function realPath(path: string): string {
+  const real = attempt(() => realpathSync.native(path));
+  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
+}
+
+/** What is at the path itself, a symlink not being followed. */
+export function entryAt(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** The folder and those above it, nearest first, as far as `top`. */
+export function foldersUpTo(folder: string, top?: string): string[] {
+  const parent = dirname(folder);
+  return folder === top || parent === folder ? [folder] : [folder, ...foldersUpTo(parent, top)];
+}
+
+/** A file name that stands for a path. It is hashed here since `node:crypto` is slow to load. */
+export function keyOf(path: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(path)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  const name = basename(basename(path) === ".memory" ? dirname(path) : path);
+  return `${name.replace(/[^\w-]/g, "_").slice(0, 40)}-${hash.toString(16).padStart(16, "0")}`;
+}

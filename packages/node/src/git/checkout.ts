@@ -1,0 +1,34 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { entryAt, foldersUpTo, realPath } from "../files/paths.ts";
+import { readPlainFile } from "../files/plain-file.ts";
+
+export interface Checkout {
+  root: string;
+  /** The root of the main worktree. For a bare repository, the repository's own folder. */
+  main: string;
+  /** The git folder that all worktrees share. */
+  commonDir: string;
+}
+
+/** Reads git's own pointer files, since starting git would cost a search a fifth of its time. */
+export function findCheckout(from: string): Checkout | undefined {
+  const root = foldersUpTo(from).find((folder) => entryAt(join(folder, ".git")));
+  if (root === undefined) return undefined;
+  const pointer = /^gitdir: *(.+)/.exec(readLine(join(root, ".git")))?.[1];
+  const gitDir = resolve(root, pointer ?? ".git");
+  const common = pointer ? readLine(join(gitDir, "commondir")) : "";
+  if (common === "") return { root, main: root, commonDir: gitDir };
+  const commonDir = realPath(resolve(gitDir, common));
+  return { root, main: mainWorktree(commonDir), commonDir };
+}
+
+function mainWorktree(commonDir: string): string {
+  if (basename(commonDir) === ".git") return dirname(commonDir);
+  // A submodule's git folder lies apart from its worktree, and names it in its config.
+  const worktree = /^\s*worktree *= *(.+?)\s*$/m.exec(readLine(join(commonDir, "config")))?.[1];
+  return resolve(commonDir, worktree ?? ".");
+}
+
+function readLine(path: string): string {
+  return readPlainFile(path)?.toString().trim() ?? "";
+}

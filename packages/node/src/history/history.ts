@@ -1,0 +1,133 @@
+import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { replaceFile } from "../files/atomic.ts";
+import { attempt } from "../files/attempt.ts";
+import { decodeForEditing, encode } from "../files/encoding.ts";
+import { keyOf } from "../files/paths.ts";
+import { readPlainFile } from "../files/plain-file.ts";
+import type { Context } from "../settings/context.ts";
+import type { Store } from "../store/store.ts";
+
+const VERSIONS_KEPT = 20;
+
+/** `md` is a version. `removed` marks a deliberate `lore rm`. `undone.md` is a version that `undo` took back. */
+type Suffix = "md" | "removed" | "undone.md";
+
+interface Entry {
+  number: number;
+  suffix: Suffix;
+  path: string;
+}
+
+export interface HistoryState {
+  place: string;
+  mode: Store["mode"];
+  /** Pages that have not changed since this time are in the history as they are now. */
+  sweptAt: number;
+}
+
+/**
+ * The recent versions of a store's pages, as numbered files in a folder for each page. It is a safety
+ * net, so where it cannot be written it does nothing. A page's history changes only under its lock.
+ */
+export class History {
+  readonly #dir: string;
+
+  constructor(place: string, context: Context) {
+    this.#dir = join(context.loreHome, "history", keyOf(place));
+  }
+
+  state(): HistoryState | undefined {
+    try {
+      return JSON.parse(readPlainFile(join(this.#dir, "store.json"))?.toString() ?? "") ?? undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  saveState(state: HistoryState): boolean {
+    return this.#save(this.#dir, "store.json", JSON.stringify(state));
+  }
+
+  ids(): string[] {
+    const folders = attempt(() => readdirSync(join(this.#dir, "pages"))) ?? [];
+    return folders.map((folder) => folder.replaceAll("%2F", "/").replaceAll("%25", "%"));
+  }
+
+  /** The pages that lore last saw in the store, and did not remove itself. */
+  standingIds(): string[] {
+    return this.ids().filter((id) => this.#timeline(id).at(-1)?.suffix === "md");
+  }
+
+  /** Oldest first. */
+  versions(id: string): string[] {
+    return this.#timeline(id).flatMap((entry) => (entry.suffix === "md" ? (read(entry) ?? []) : []));
+  }
+
+  /** Notes the page's text, or that it was removed, unless that is the latest entry already. */
+  record(id: string, text: string | undefined): boolean {
+    const latest = this.#timeline(id).at(-1);
+    const isKnown =
+      text === undefined ? latest?.suffix !== "md" : latest?.suffix === "md" && read(latest) === text;
+    return isKnown || this.#append(id, text === undefined ? "removed" : "md", text ?? "");
+  }
+
+  /** Takes back the entries after the last version with this text. Returns where the latest now lies. */
+  rewind(id: string, text: string): string | undefined {
+    const timeline = this.#timeline(id);
+    let kept: string | undefined;
+    for (const entry of timeline.slice(
+      timeline.findLastIndex((version) => version.suffix === "md" && read(version) === text) + 1,
+    )) {
+      const undone = entry.path.replace(/md$/, "undone.md");
+      attempt(() => (entry.suffix === "md" ? renameSync(entry.path, undone) : rmSync(entry.path)));
+      kept = entry.suffix === "md" ? undone : undefined;
+    }
+    return kept;
+  }
+
+  forget(id: string): void {
+    attempt(() => rmSync(this.#folderOf(id), { recursive: true, force: true }));
+  }
+
+  #append(id: string, suffix: Suffix, text: string): boolean {
+    const entries = this.#entries(id);
+    const number = (entries.at(-1)?.number ?? 0) + 1;
+    if (!this.#save(this.#folderOf(id), `${String(number).padStart(6, "0")}.${suffix}`, encode(text)))
+      return false;
+    for (const { path } of entries.slice(0, -VERSIONS_KEPT)) attempt(() => rmSync(path));
+    return true;
+  }
+
+  #save(folder: string, name: string, content: Uint8Array | string): boolean {
+    const saved = attempt(() => {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      replaceFile(join(folder, name), content, 0o600);
+      return true;
+    });
+    return saved ?? false;
+  }
+
+  #timeline(id: string): Entry[] {
+    return this.#entries(id).filter((entry) => entry.suffix !== "undone.md");
+  }
+
+  #entries(id: string): Entry[] {
+    const folder = this.#folderOf(id);
+    return (attempt(() => readdirSync(folder)) ?? [])
+      .flatMap((name) => {
+        const [, number, suffix] = /^(\d+)\.(md|removed|undone\.md)$/.exec(name) ?? [];
+        return suffix ? { number: Number(number), suffix: suffix as Suffix, path: join(folder, name) } : [];
+      })
+      .sort((a, b) => a.number - b.number);
+  }
+
+  #folderOf(id: string): string {
+    return join(this.#dir, "pages", id.replaceAll("%", "%25").replaceAll("/", "%2F"));
+  }
+}
+
+function read(entry: Entry): string | undefined {
+  const bytes = readPlainFile(entry.path);
+  return bytes && decodeForEditing(bytes);
+}

@@ -1,0 +1,39 @@
+import { attempt } from "../files/attempt.ts";
+import { decodeForEditing } from "../files/encoding.ts";
+import { readPlainFile } from "../files/plain-file.ts";
+import { tryLockFile } from "../lock/lock.ts";
+import type { Context } from "../settings/context.ts";
+import { idOf, scanPages } from "../store/scan.ts";
+import { pagePath, type Store } from "../store/store.ts";
+import { History } from "./history.ts";
+
+/** File times can trail the clock by this much on coarse file systems. */
+const TIMESTAMP_SLACK_MS = 2000;
+
+/** Adds the pages that editors, git or other tools changed, so that `undo --all` brings those back too. */
+export function sweepIntoHistory(store: Store, context: Context): void {
+  const history = new History(store.place, context);
+  const state = { place: store.place, mode: store.mode, sweptAt: Number(history.state()?.sweptAt) || 0 };
+  if (state.sweptAt === 0 && !history.saveState(state)) return;
+  const sweptAt = Date.now() - TIMESTAMP_SLACK_MS;
+  const changed: string[] = [];
+  scanPages(store, (name, { ctimeMs }) => {
+    if (ctimeMs >= state.sweptAt) changed.push(idOf(name));
+  });
+  if (recordPages(store, changed, history)) history.saveState({ ...state, sweptAt });
+}
+
+/** Records pages as they are now, passing over any that a writer holds. True if it missed none. */
+export function recordPages(store: Store, ids: readonly string[], history: History): boolean {
+  const recorded = ids.map((id) => {
+    const lock = attempt(() => tryLockFile(pagePath(store, id)));
+    if (!lock) return false;
+    try {
+      const bytes = readPlainFile(pagePath(store, id));
+      return !bytes || history.record(id, decodeForEditing(bytes));
+    } finally {
+      lock.release();
+    }
+  });
+  return recorded.every(Boolean);
+}

@@ -1,0 +1,61 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { LoreError } from "@lore/core";
+import type { Notice } from "@lore/core/internal";
+
+/** What every use case takes, beside its own request. */
+export interface LoreOptions {
+  /** The folder that the project is found from, and that relative paths start at. */
+  cwd?: string | undefined;
+  /** The store's folder. The default is `LORE_DIR`, then `PROJECT_MEMORY_DIR`, then the project's. */
+  store?: string | undefined;
+  /** The default is `process.env`. */
+  env?: Record<string, string | undefined> | undefined;
+  now?: (() => Date) | undefined;
+  /** Hears what the user should know though the call goes on, such as a skipped page. */
+  onNotice?: ((notice: Notice) => void) | undefined;
+  /** Called for each page that is indexed. */
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+/** The options with their defaults, and the places that the environment names. */
+export interface Context {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  namedStore: string | undefined;
+  userHome: string;
+  loreHome: string;
+  now(): Date;
+  notify(notice: Notice): void;
+  progress(done: number, total: number): void;
+}
+
+export function resolveContext(options: LoreOptions): Context {
+  const env = options.env ?? process.env;
+  const cwd = workingFolder(options.cwd);
+  const userHome = (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  const named = options.store || env.LORE_DIR || env.PROJECT_MEMORY_DIR;
+  return {
+    cwd,
+    env,
+    namedStore: named ? resolve(cwd, named) : undefined,
+    userHome,
+    loreHome: resolve(cwd, env.LORE_HOME || join(userHome, ".lore")),
+    now: options.now ?? (() => new Date()),
+    notify: options.onNotice ?? (() => {}),
+    progress: options.onProgress ?? (() => {}),
+  };
+}
+
+function workingFolder(cwd: string | undefined): string {
+  try {
+    return realpathSync.native(cwd ?? process.cwd());
+  } catch {
+    throw new LoreError(
+      "usage",
+      `the working folder ${cwd ?? "of this shell"} does not exist`,
+      "cd to the project",
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import { FLAG, MIN_BODY_CHARS, shellWord } from "@lore/core/internal";
+import type { FreshIndex } from "../cache/with-index.ts";
+import type { Context } from "../settings/context.ts";
+import type { Reading } from "./reading.ts";
+import { idOf, type Stray } from "./scan.ts";
+
+const MOST_NAMED = 10;
+
+/** Tells the user which pages a search left out or cannot trust, and returns the ones left out. */
+export function reportSkipped({ corpus, strays }: FreshIndex, { context, store }: Reading): string[] {
+  const flagged = (flag: number) =>
+    corpus.flagged
+      .filter(({ flags }) => flags & flag)
+      .map(({ page }) => idOf(corpus.name(page)))
+      .sort();
+  const [short, conflicted] = [flagged(FLAG.tooShort), flagged(FLAG.conflicted)];
+  if (short[0] !== undefined) {
+    context.notify({
+      code: "too_short",
+      message: `skipped ${short.length} page(s) under ${MIN_BODY_CHARS} characters: ${nameSome(short)}`,
+      fix: `lore write --slug ${shellWord(short[0])} --append --body TEXT`,
+    });
+  }
+  if (conflicted[0] !== undefined) {
+    context.notify({
+      code: "conflict_markers",
+      message: `git conflict markers in ${nameSome(conflicted)}`,
+      ...(store && { fix: `lore edit ${shellWord(conflicted[0])}` }),
+    });
+  }
+  reportStrays(strays, context);
+  return [...short, ...strays.map(({ name }) => idOf(name))].sort();
+}
+
+export function reportStrays(strays: readonly Stray[], context: Context): void {
+  if (strays.length === 0) return;
+  const named = strays.map(({ name, reason }) => `${name} (${reason})`).sort();
+  context.notify({ code: "unreadable", message: `skipped ${nameSome(named)}` });
+}
+
+function nameSome(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return names.slice(0, MOST_NAMED).join(", ") + more;
+}

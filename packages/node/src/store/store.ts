@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import type { Checkout } from "../git/checkout.ts";
+
+export const STORE_FOLDER = ".memory";
+export const TRACKED_MARKER = ".tracked";
+
+export const STORE_MODES = ["gitignored", "tracked", "home"] as const;
+export type StoreMode = (typeof STORE_MODES)[number];
+
+export interface Store {
+  /** Where the pages are, symlinks resolved. */
+  dir: string;
+  /** Where the project has its `.memory`, which in home mode is a link to `dir`. It keys the history. */
+  place: string;
+  /** The project root in this worktree, which sources are relative to. */
+  root: string;
+  /** Further roots, for a source typed as a path in the main worktree, or outside a named store's project. */
+  otherRoots: string[];
+  checkout: Checkout | undefined;
+  exists: boolean;
+  /** The mode that it has, or would be created in. An existing store may carry no marker of either. */
+  mode: StoreMode | "unmarked";
+}
+
+export function pagePath(store: Pick<Store, "dir">, id: string): string {
+  return join(store.dir, `${id}.md`);
+}

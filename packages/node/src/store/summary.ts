@@ -1,0 +1,45 @@
+import { slugOf } from "@lore/core/internal";
+import type { Reading } from "./reading.ts";
+import type { OpenShelf } from "./shelf.ts";
+
+export interface PageSummary {
+  id: string;
+  slug: string;
+  title: string;
+  kind: string;
+  scope: "project";
+  created: string;
+  updated: string;
+  status: string;
+  superseded_by: string | null;
+  supersedes: string[];
+  sources: string[];
+  tags: string[];
+  path: string;
+}
+
+export function summarise(
+  key: string,
+  { shelf, nameOf }: OpenShelf,
+  successors: Map<string, string[]>,
+  reading: Reading,
+): PageSummary {
+  const { title, kind, created, updated, status, supersedes, sources, tags } = shelf.page(key);
+  const { id, slug, path } = reading.identify(nameOf(key));
+  const superseded_by = successors.get(key)?.[0] ?? null;
+  return {
+    id,
+    slug,
+    title: title || slugOf(key),
+    kind,
+    scope: "project",
+    created,
+    updated,
+    status,
+    superseded_by,
+    supersedes,
+    sources,
+    tags,
+    path,
+  };
+}

@@ -1,0 +1,32 @@
+import { shellWord } from "@lore/core/internal";
+import { runGit } from "../git/run.ts";
+import type { Context } from "../settings/context.ts";
+import type { Store } from "./store.ts";
+
+/** Says so if the store is meant to be committed, but a rule of git's hides this page. */
+export function reportIgnoredPage(store: Store, id: string, context: Context): void {
+  if (store.mode !== "tracked" || !store.checkout) return;
+  const rule = /^(.*?):(\d+):(.*)\t/.exec(
+    runGit(store.dir, ["check-ignore", "-v", "--", `./${id}.md`], context) ?? "",
+  );
+  if (!rule || rule[3]?.startsWith("!")) return;
+  const [, file = "", line, pattern = ""] = rule;
+  context.notify({
+    code: "ignored_by_git",
+    message: `the store is tracked, but git will not see its pages: ${file}:${line} ignores "${pattern}"`,
+    fix: pattern.includes(".memory")
+      ? `delete line ${line} of ${shellWord(file)}`
+      : `echo '!*.md' >> ${shellWord(`${store.dir}/.gitignore`)}`,
+  });
+}
+
+/** Says so if the store is meant to be private, but git still has pages of it. */
+export function reportCommittedPages(store: Store, context: Context): void {
+  if (store.mode === "tracked" || !store.checkout) return;
+  if (!runGit(store.root, ["ls-files", "--", ".memory"], context)) return;
+  context.notify({
+    code: "still_in_git",
+    message: "the store is private now, but git still tracks the pages that were committed",
+    fix: `git -C ${shellWord(store.root)} rm -r --cached .memory`,
+  });
+}

@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { LoreError } from "@lore/core";
+import { shellWord } from "@lore/core/internal";
+import { sweepIntoHistory } from "../history/sweep.ts";
+import type { LoreOptions } from "../settings/context.ts";
+import { planMode, type Step } from "../store/change-mode.ts";
+import { openStore } from "../store/open.ts";
+import { STORE_FOLDER, STORE_MODES, type Store, type StoreMode } from "../store/store.ts";
+import { asStoreError } from "../store/transaction.ts";
+import { reportCommittedPages, reportIgnoredPage } from "../store/visibility.ts";
+
+export interface InitOptions extends LoreOptions {
+  /** Without it an existing store stays as it is, and a new one is gitignored. */
+  mode?: StoreMode | undefined;
+  /** Return the changes, but make none. */
+  dryRun?: boolean | undefined;
+}
+
+export interface InitResult {
+  /** The project root. */
+  project: string;
+  /** The folder that the pages are in. */
+  store: string;
+  /** `null` for an existing store that has no marker of its mode. */
+  mode: StoreMode | null;
+  changes: { action: Step["action"]; path: string; detail: string }[];
+}
+
+/** Creates the store in a mode, or moves an existing one there with all its pages. */
+export async function initStore(options: InitOptions = {}): Promise<InitResult> {
+  const { mode, dryRun } = options;
+  if (mode !== undefined && !STORE_MODES.includes(mode)) {
+    throw new LoreError("usage", `"${mode}" is not a mode`, `lore init --mode ${STORE_MODES.join("|")}`);
+  }
+  const { store, context } = openStore(options);
+  const wanted = mode ?? store.mode;
+  const { steps, result } =
+    wanted === "unmarked"
+      ? { steps: [], result: store }
+      : planMode(inRightWorktree(store, wanted), wanted, context);
+  if (!dryRun) {
+    try {
+      if (store.exists) sweepIntoHistory(store, context);
+      for (const step of steps) step.apply();
+    } catch (error) {
+      throw asStoreError(error, store);
+    }
+    sweepIntoHistory(result, context);
+    reportIgnoredPage(result, "page", context);
+    if (wanted !== "unmarked") reportCommittedPages(result, context);
+  }
+  return {
+    project: store.root,
+    store: result.dir,
+    mode: wanted === "unmarked" ? null : wanted,
+    changes: steps.map(({ action, path, detail }) => ({ action, path, detail })),
+  };
+}
+
+/** A tracked store lies in its own worktree and a private one in the main, so only there can one become the other. */
+function inRightWorktree(store: Store, mode: StoreMode): Store {
+  const { checkout, root } = store;
+  const own = join(root, STORE_FOLDER);
+  if (!checkout || checkout.root === checkout.main || (store.place === own) === (mode === "tracked"))
+    return store;
+  if (!store.exists && mode === "tracked") return { ...store, place: own, dir: own };
+  if (store.mode === mode) return store;
+  throw new LoreError(
+    "store_unusable",
+    "a linked worktree cannot change the mode of a store that the others share",
+    `cd ${shellWord(checkout.main)} && lore init --mode ${mode} --yes`,
+  );
+}

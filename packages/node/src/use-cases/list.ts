@@ -1,0 +1,46 @@
+import { mapSuccessors } from "@lore/core/internal";
+import { decodeForReading } from "../files/encoding.ts";
+import type { LoreOptions } from "../settings/context.ts";
+import { openForReading } from "../store/reading.ts";
+import { openShelf } from "../store/shelf.ts";
+import { reportStrays } from "../store/skipped.ts";
+import { type PageSummary, summarise } from "../store/summary.ts";
+
+export interface ListOptions extends LoreOptions {
+  /** A folder of Markdown to list in place, instead of the store. */
+  in?: string | undefined;
+  /** Keeps the pages of any of these kinds. */
+  kinds?: readonly string[] | undefined;
+  /** Keeps the pages that have all of these tags. */
+  tags?: readonly string[] | undefined;
+}
+
+export interface ListResult {
+  /** The folder that was listed, or `null` where the project has no store. */
+  folder: string | null;
+  /** Newest first. */
+  pages: PageSummary[];
+}
+
+export async function listPages(options: ListOptions = {}): Promise<ListResult> {
+  const { kinds = [], tags = [] } = options;
+  const reading = openForReading(options);
+  const open = openShelf(reading.collection, decodeForReading);
+  const successors = mapSuccessors(open.shelf);
+  const unreadable = open.shelf.ids.filter((id) => open.shelf.text(id) === undefined);
+  reportStrays(
+    [...open.strays, ...unreadable.map((name) => ({ name, reason: "it cannot be read" }))],
+    reading.context,
+  );
+  const pages = open.shelf.ids
+    .filter((id) => !unreadable.includes(id))
+    .map((id) => summarise(id, open, successors, reading))
+    .filter((page) => kinds.length === 0 || kinds.some((kind) => isSame(kind, page.kind)))
+    .filter((page) => tags.every((tag) => page.tags.some((has) => isSame(tag, has))))
+    .sort((a, b) => Number(b.updated > a.updated) - Number(b.updated < a.updated));
+  return { folder: reading.store?.exists === false ? null : reading.collection.dir, pages };
+}
+
+function isSame(a: string, b: string): boolean {
+  return a.normalize("NFC").toLowerCase() === b.normalize("NFC").toLowerCase();
+}

@@ -1,0 +1,32 @@
+import { extractSection, mapSuccessors } from "@lore/core/internal";
+import { decodeForReading } from "../files/encoding.ts";
+import type { LoreOptions } from "../settings/context.ts";
+import { openForReading } from "../store/reading.ts";
+import { openShelf } from "../store/shelf.ts";
+import { type PageSummary, summarise } from "../store/summary.ts";
+
+export interface ShowOptions extends LoreOptions {
+  /** An id, or a slug that one page has. `slug#Heading` stands for `section`. */
+  slug: string;
+  /** The heading of the one section to return. */
+  section?: string | undefined;
+}
+
+export interface ShowResult extends PageSummary {
+  /** The whole file, or the section that was asked for. */
+  text: string;
+}
+
+export async function showPage(options: ShowOptions): Promise<ShowResult> {
+  const reading = openForReading(options);
+  const open = openShelf(reading.collection, decodeForReading);
+  const { shelf } = open;
+  const [, name = options.slug, anchor] = shelf.has(options.slug)
+    ? []
+    : (/^([^#]+)#(.+)$/.exec(options.slug) ?? []);
+  const id = shelf.require(name, (near) => `lore show ${near}`);
+  const text = shelf.text(id) ?? "";
+  const section = options.section ?? anchor;
+  const summary = summarise(id, open, mapSuccessors(shelf), reading);
+  return { ...summary, text: section === undefined ? text : extractSection(id, text, section) };
+}

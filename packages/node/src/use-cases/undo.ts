@@ -1,0 +1,84 @@
+import { LoreError } from "@lore/core";
+import { planRestore, Shelf, shellWord } from "@lore/core/internal";
+import { History } from "../history/history.ts";
+import { logEvent } from "../log/log.ts";
+import { type LoreOptions, resolveContext } from "../settings/context.ts";
+import { locateStore } from "../store/locate.ts";
+import { pagePath } from "../store/store.ts";
+import { transact } from "../store/transaction.ts";
+
+export interface UndoOptions extends LoreOptions {
+  slug: string;
+}
+
+export interface UndoResult {
+  id: string;
+  path: string;
+  /** The other pages whose supersession was mended. */
+  updated: string[];
+  /** A file with the version that was taken back, if there was one. */
+  undone: string | null;
+}
+
+export interface RestoreResult {
+  folder: string;
+  /** The ids of the pages that were brought back. */
+  restored: string[];
+}
+
+/** Restores the version before the present one, or a removed page. Each call goes one further back. */
+export async function undoPage(options: UndoOptions): Promise<UndoResult> {
+  const context = resolveContext(options);
+  const store = locateStore(context);
+  const history = new History(store.place, context);
+  let undone: string | undefined;
+  const { id, edits, notices } = await transact(store, context, {
+    plan(shelf) {
+      const known = new Shelf([...new Set([...shelf.ids, ...history.ids()])], (id) => shelf.text(id) ?? "");
+      const id = known.require(options.slug, (near) => `lore undo ${near}`);
+      const text = history.versions(id).findLast((version) => version !== shelf.text(id));
+      if (text !== undefined) return { ...planRestore(shelf, id, text), id, text };
+      const message = `the history in ${context.loreHome} has no earlier version of ${id}`;
+      throw new LoreError(
+        "nothing_to_undo",
+        message,
+        `lore edit ${shellWord(id)}, or lore rm ${shellWord(id)}`,
+      );
+    },
+    applied({ id, text }) {
+      undone = history.rewind(id, text);
+    },
+  });
+  notices.forEach(context.notify);
+  logEvent(store, context, "undo", { slug: id });
+  const updated = edits.map((edit) => edit.id).filter((other) => other !== id);
+  return { id, path: pagePath(store, id), updated, undone: undone ?? null };
+}
+
+/** Brings back every page that has gone missing other than by `removePage`. It overwrites none. */
+export async function restoreStore(options: LoreOptions = {}): Promise<RestoreResult> {
+  const context = resolveContext(options);
+  const store = locateStore(context);
+  const history = new History(store.place, context);
+  if (!store.exists && store.mode !== "home" && history.state()?.mode === "tracked") store.mode = "tracked";
+  const { edits } = await transact(store, context, {
+    plan(shelf) {
+      const missing = history.standingIds().filter((id) => !shelf.has(id));
+      return {
+        edits: missing
+          .sort()
+          .map((id) => ({ id, before: undefined, after: history.versions(id).at(-1) ?? "" })),
+        notices: [],
+      };
+    },
+  });
+  if (edits.length === 0) {
+    throw new LoreError(
+      "nothing_to_undo",
+      `the history has no page that is missing from ${store.place}`,
+      "lore list",
+    );
+  }
+  logEvent(store, context, "undo", { restored: edits.length });
+  return { folder: store.dir, restored: edits.map(({ id }) => id) };
+}

@@ -1,0 +1,69 @@
+import {
+  formatDiff,
+  planWrite,
+  type SectionChange,
+  type Shelf,
+  type WriteRequest,
+} from "@lore/core/internal";
+import { decodeForReading } from "../files/encoding.ts";
+import { logEvent, loggingRefusal } from "../log/log.ts";
+import type { LoreOptions } from "../settings/context.ts";
+import { openStore } from "../store/open.ts";
+import { findSimilar } from "../store/similar.ts";
+import { sourceResolver } from "../store/sources.ts";
+import { pagePath } from "../store/store.ts";
+import { preview, transact } from "../store/transaction.ts";
+import { reportIgnoredPage } from "../store/visibility.ts";
+
+export interface WriteOptions extends LoreOptions, Omit<WriteRequest, "body"> {
+  /** Markdown, as text or as a file's bytes. Frontmatter in it fills in what the other options leave out. */
+  body?: string | Uint8Array | undefined;
+  /** Gate the write and return its diff, but change nothing. */
+  dryRun?: boolean | undefined;
+}
+
+export interface WriteResult {
+  id: string;
+  path: string;
+  mode: "create" | "merge" | "unchanged";
+  /** What an amendment did to each section. */
+  changes: SectionChange[];
+  /** The pages that this one replaces. */
+  superseded: string[];
+  /** For a new page, the existing ones that it closely overlaps. */
+  similar: { id: string; title: string }[];
+  /** For a dry run, a unified diff of every page that would change. */
+  diff: string | null;
+}
+
+/** Creates a page, or amends the one with this slug. The first write creates the store. */
+export async function writePage(options: WriteOptions): Promise<WriteResult> {
+  const { store, context } = openStore(options);
+  const sources = sourceResolver(store, context);
+  const body =
+    options.body instanceof Uint8Array ? decodeForReading(Buffer.from(options.body)) : options.body;
+  const change = {
+    plan: (shelf: Shelf) => planWrite({ ...options, body }, { shelf, sources, now: context.now() }),
+  };
+  const plan = options.dryRun
+    ? preview(store, change)
+    : await loggingRefusal(store, context, options.slug, () => transact(store, context, change));
+  const { id, mode, kind, chars, changes, superseded, edits } = plan;
+  if (!options.dryRun) {
+    const replaced = changes.filter(({ action }) => action === "replaced").map(({ section }) => section);
+    logEvent(store, context, "write", { slug: id, kind, mode, chars, replaced, supersedes: superseded });
+  }
+  plan.notices.forEach(context.notify);
+  reportIgnoredPage(store, id, context);
+  const similar =
+    mode === "create" && store.exists ? await findSimilar(store, id, edits[0]?.after ?? "", context) : [];
+  return {
+    id,
+    path: pagePath(store, id),
+    mode,
+    changes,
+    superseded,
+    similar,
+    diff: options.dryRun ? formatDiff(edits) : null,
+  };
+}

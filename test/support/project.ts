@@ -1,0 +1,129 @@
+import { spawn, spawnSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const REPO = fileURLToPath(new URL("../..", import.meta.url));
+export const BIN = join(REPO, "apps/cli/dist/lore.cjs");
+export const isWindows = process.platform === "win32";
+
+/** Takes a body over the length floor with words that no test searches for. */
+export const FILLER = "Quisque vehicula pulvinar sapien, tincidunt fermentum. ".repeat(4).trim();
+
+function scratchFolder() {
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "lore-test-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export function pageText(title, body, extra = "") {
+  return `---\ntitle: "${title}"\nkind: decision\nupdated: 2026-01-01\n${extra}sources:\n  - src/a.ts\n---\n\n${body}\n\n${FILLER}\n`;
+}
+
+/** A git repository under a scratch HOME, in which the built `lore` runs. It is deleted after the test. */
+export function project(files = {}, { git: withGit = true } = {}) {
+  const base = scratchFolder();
+  const [root, home, temp] = ["project", "home", "temp"].map((name) => join(base, name));
+  for (const folder of [root, home, temp]) mkdirSync(folder);
+  const env = {
+    ...Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => /^(?:path|systemroot|comspec)$/i.test(name)),
+    ),
+    HOME: home,
+    USERPROFILE: home,
+    XDG_CACHE_HOME: join(home, ".cache"),
+    TMPDIR: temp,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_AUTHOR_NAME: "test",
+    GIT_AUTHOR_EMAIL: "test@example.invalid",
+    GIT_COMMITTER_NAME: "test",
+    GIT_COMMITTER_EMAIL: "test@example.invalid",
+  };
+  const optionsOf = (options) => ({ cwd: root, ...options, env: { ...env, ...options.env } });
+  const self = {
+    base,
+    root,
+    home,
+    temp,
+    env,
+    cache: join(home, ".cache", "lore"),
+    path: (name) => join(root, name),
+    has: (name) => existsSync(join(root, name)),
+    read: (name) => readFileSync(join(root, name), "utf8"),
+    page: (slug) => self.read(`.memory/${slug}.md`),
+    put(entries) {
+      for (const [name, content] of Object.entries(entries)) {
+        mkdirSync(dirname(join(root, name)), { recursive: true });
+        writeFileSync(join(root, name), content);
+      }
+    },
+    git(...args) {
+      const result = spawnSync("git", args, { cwd: root, env, encoding: "utf8" });
+      if (result.status !== 0) throw new Error(`git ${args.join(" ")}: ${result.stdout}${result.stderr}`);
+      return result.stdout;
+    },
+    commit(message = "change") {
+      self.git("add", "-A");
+      self.git("commit", "-q", "--allow-empty", "-m", message);
+    },
+    lore: (args, options = {}) =>
+      spawnSync(process.execPath, [BIN, ...args], {
+        encoding: "utf8",
+        timeout: 120_000,
+        maxBuffer: 1 << 28,
+        ...optionsOf(options),
+      }),
+    json: (args, options) => JSON.parse(self.lore([...args, "--json"], options).stdout),
+    /** The ids of a search's hits. */
+    find: (...args) => self.json(["search", ...args]).hits.map((hit) => hit.id),
+    /** Creates a page that passes the gate, and throws if it does not. */
+    write(slug, body = "", flags = [], options = {}) {
+      const result = self.lore([...newPage(slug, body), ...flags], options);
+      if (result.status !== 0) throw new Error(result.stderr);
+      return result;
+    },
+    amend: (slug, body, ...flags) => self.lore(["write", "--slug", slug, "--body", body, ...flags]),
+    /** Starts `lore` without waiting for it. */
+    start(args, options = {}) {
+      const child = spawn(process.execPath, [BIN, ...args], optionsOf(options));
+      const output = { stdout: "", stderr: "" };
+      for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
+      return {
+        child,
+        done: new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output }))),
+      };
+    },
+  };
+  self.put({ "src/a.ts": "export const a = 1;\n", "src/b.ts": "export const b = 2;\n", ...files });
+  if (withGit) {
+    self.git("init", "-q", "-b", "main");
+    self.commit("start");
+  }
+  return self;
+}
+
+export function newPage(slug, body = "") {
+  return [
+    "write",
+    "--slug",
+    slug,
+    "--title",
+    `On ${slug}`,
+    "--kind",
+    "decision",
+    "--source",
+    "src/a.ts",
+    "--body",
+    `${FILLER}\n\n${body}`,
+  ];
+}
