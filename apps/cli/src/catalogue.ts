@@ -1,0 +1,15 @@
+import type { Mountable } from "./command.ts";
+
+/** Every command, in the order of the help. Only the one that runs is loaded. */
+export const COMMANDS = new Map<string, () => Promise<Mountable>>([
+  ["search", async () => (await import("./commands/search.ts")).SearchCommand],
+  ["write", async () => (await import("./commands/write.ts")).WriteCommand],
+  ["show", async () => (await import("./commands/show.ts")).ShowCommand],
+  ["list", async () => (await import("./commands/list.ts")).ListCommand],
+  ["edit", async () => (await import("./commands/edit.ts")).EditCommand],
+  ["mv", async () => (await import("./commands/mv.ts")).MoveCommand],
+  ["rm", async () => (await import("./commands/rm.ts")).RemoveCommand],
+  ["undo", async () => (await import("./commands/undo.ts")).UndoCommand],
+  ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
+  ["init", async () => (await import("@lore/init-wizard")).InitCommand],
+]);

@@ -1,0 +1,51 @@
+import type { LoreOptions } from "@lore/node";
+import { type BaseContext, Command, Option, type Usage } from "clipanion";
+import type { Terminal } from "./terminal.ts";
+
+/** A command's result in both of its forms. Lines are made safe for a terminal when they are printed. */
+export interface Report {
+  json: unknown;
+  /** For stdout. */
+  lines?: string[];
+  /** For stdout, byte for byte unless that is a terminal. */
+  raw?: string;
+  /** For stderr, with or without `--json`. */
+  notes?: string[];
+}
+
+export interface CommandContext extends BaseContext {
+  terminal: Terminal;
+  /** What every use case is called with. */
+  options: LoreOptions;
+  version: string;
+}
+
+/** What the runner needs of a command, whether it is this app's or another's. */
+export interface Runnable {
+  report(): Promise<Report>;
+}
+
+/** A clipanion command that is `Runnable`. Another app's may ask for less of the context than it gets. */
+export interface Mountable {
+  new (): Runnable;
+  usage?: Usage | undefined;
+}
+
+/** A command that works on a store: it calls one use case, and says how to show the result. */
+export abstract class StoreCommand extends Command<CommandContext> implements Runnable {
+  json = Option.Boolean("--json", false, { description: "Print the result as JSON" });
+  store = Option.String("--store", {
+    description: "The store's folder (default: LORE_DIR, else the project's)",
+  });
+
+  abstract report(): Promise<Report>;
+
+  protected get options(): LoreOptions {
+    return { ...this.context.options, store: this.store };
+  }
+
+  /** Clipanion's own runner prints errors to stdout, so `run.ts` calls `report` instead. */
+  async execute(): Promise<void> {
+    await this.report();
+  }
+}

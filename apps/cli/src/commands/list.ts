@@ -1,0 +1,36 @@
+import { listPages } from "@lore/node";
+import { Command, Option } from "clipanion";
+import { type Report, StoreCommand } from "../command.ts";
+import { marksOf, NO_STORE } from "../render/marks.ts";
+
+export class ListCommand extends StoreCommand {
+  static override paths = [["list"]];
+  static override usage = Command.Usage({
+    description: "List the pages, newest first",
+    examples: [
+      ["Every page", "lore list"],
+      ["The decisions", "lore list --kind decision"],
+    ],
+  });
+
+  kinds = Option.Array("--kind", [], {
+    description: "Only pages of this kind; repeat it for either of several",
+  });
+  tags = Option.Array("--tag", [], { description: "Only pages with this tag; repeat it for all of several" });
+  folder = Option.String("--in", { description: "List this folder of Markdown instead of the store" });
+
+  async report(): Promise<Report> {
+    const { folder, pages } = await listPages({
+      ...this.options,
+      kinds: this.kinds,
+      tags: this.tags,
+      in: this.folder,
+    });
+    const lines = pages.map((page) => {
+      const summary = `  ${page.updated.padEnd(10)}  ${page.kind.padEnd(8)}  ${page.id}  —  ${page.title}`;
+      return [summary, ...marksOf(page, { inPlace: this.folder !== undefined })].join("  ");
+    });
+    const headline = folder === null ? `no pages: ${NO_STORE}` : `${pages.length} page(s) in ${folder}`;
+    return { json: { pages }, lines: [headline, ...lines] };
+  }
+}

@@ -1,0 +1,24 @@
+import { showPage } from "@lore/node";
+import { Command, Option } from "clipanion";
+import { type Report, StoreCommand } from "../command.ts";
+
+export class ShowCommand extends StoreCommand {
+  static override paths = [["show"]];
+  static override usage = Command.Usage({
+    description: "Print a page, or one section of it",
+    examples: [
+      ["The whole page", "lore show writes-take-a-lock"],
+      ["One section", "lore show writes-take-a-lock --section Limits"],
+    ],
+  });
+
+  slug = Option.String({ name: "SLUG" });
+  heading = Option.String({ name: "SECTION", required: false });
+  section = Option.String("--section", { description: "The heading of the section to print" });
+
+  async report(): Promise<Report> {
+    const page = await showPage({ ...this.options, slug: this.slug, section: this.section ?? this.heading });
+    const notes = page.superseded_by === null ? [] : [`⚠ superseded by ${page.superseded_by}`];
+    return { json: page, raw: page.text, notes };
+  }
+}

@@ -1,0 +1,86 @@
+import { shellWord } from "@lore/core/internal";
+import { LoreError, type WriteResult, writePage } from "@lore/node";
+import { Command, Option } from "clipanion";
+import { type Report, StoreCommand } from "../command.ts";
+
+export class WriteCommand extends StoreCommand {
+  static override paths = [["write"]];
+  static override usage = Command.Usage({
+    description: "Record a page, or amend the one with this slug",
+    details: `
+      A new page needs a title, a kind, a source and 200 characters. In an amendment, a section
+      replaces the one with the same heading and any other is added; the rest of the page stays as it is.
+    `,
+    examples: [
+      [
+        "Record a decision",
+        `lore write --slug writes-take-a-lock --title "Writes take a lock" --kind decision \\
+  --source src/store.ts --body - < notes.md`,
+      ],
+      [
+        "Add to a section",
+        `printf '## Limits\\n\\nNot on NFS.' | lore write --slug writes-take-a-lock --append --body -`,
+      ],
+      [
+        "Say that it reverses an earlier page",
+        "lore write --slug writes-take-a-lock --supersedes writes-are-unlocked",
+      ],
+    ],
+  });
+
+  slug = Option.String("--slug", { description: "The page's name, in kebab-case" });
+  title = Option.String("--title", { description: "One line that states the finding" });
+  kind = Option.String("--kind", { description: "decision, bug, concept or howto" });
+  sources = Option.Array("--source", [], {
+    description: "A file or folder that the page is about; repeatable",
+  });
+  tags = Option.Array("--tag", [], { description: "A tag; repeatable" });
+  supersedes = Option.Array("--supersedes", [], { description: "A page that this one replaces; repeatable" });
+  body = Option.String("--body", { description: "The Markdown, or - to read it from standard input" });
+  append = Option.Boolean("--append", false, { description: "Add to sections instead of replacing them" });
+  dropSources = Option.Array("--drop-source", [], {
+    description: "A source to take off the page; repeatable",
+  });
+  dryRun = Option.Boolean("--dry-run", false, { description: "Print the diff and change nothing" });
+
+  async report(): Promise<Report> {
+    const { slug, title, kind, sources, tags, supersedes, append, dropSources, dryRun } = this;
+    if (slug === undefined)
+      throw new LoreError("usage", "a write needs a slug", "lore write --slug a-few-words …");
+    const body = this.body === "-" ? await this.context.terminal.readInput() : this.body;
+    const result = await writePage({
+      ...this.options,
+      slug,
+      title,
+      kind,
+      sources,
+      tags,
+      supersedes,
+      body,
+      append,
+      dropSources,
+      dryRun,
+    });
+    return {
+      json: result,
+      notes: notesOf(result),
+      ...(result.diff === null ? { lines: [result.path] } : { raw: result.diff }),
+    };
+  }
+}
+
+function notesOf({ id, mode, changes, superseded, similar, diff }: WriteResult): string[] {
+  return [
+    ...changes.map(
+      ({ action, section, near }) =>
+        `${action}: ${section}${near ? `  (the page also has "${near}", which stays)` : ""}`,
+    ),
+    ...superseded.map((old) => `superseded: ${old}`),
+    ...similar.map(
+      (page) =>
+        `similar: ${page.id}  —  ${page.title}  (if it is outdated: lore write --slug ${id} --supersedes ${shellWord(page.id)})`,
+    ),
+    ...(mode === "unchanged" ? ["unchanged: the page already says this"] : []),
+    ...(diff === null ? [] : ["dry run: nothing was written"]),
+  ];
+}

@@ -1,0 +1,73 @@
+import { nearest } from "@lore/core/internal";
+import { LoreError } from "@lore/node";
+import { Cli, type Command, type CommandClass } from "clipanion";
+import type { CommandContext, Mountable, Runnable } from "./command.ts";
+
+/** Clipanion with one command registered. */
+export class Parser extends Cli<CommandContext> {
+  readonly #name: string;
+  /** Whether each of the command's flags takes a value. */
+  readonly #flags = new Map([
+    ["--help", false],
+    ["-h", false],
+  ]);
+
+  constructor(name: string, command: Mountable) {
+    super({ binaryName: "lore" });
+    const commandClass = command as unknown as CommandClass<CommandContext>;
+    this.register(commandClass);
+    this.#name = name;
+    for (const { nameSet, arity } of this.registrations.get(commandClass)?.builder.options ?? []) {
+      for (const flag of nameSet) this.#flags.set(flag, arity > 0);
+    }
+  }
+
+  /** The command with its options filled in, or nothing if its help was asked for. */
+  parse(
+    args: readonly string[],
+    context: Omit<CommandContext, keyof typeof Cli.defaultContext>,
+  ): Runnable | undefined {
+    const { flags, positionals } = this.#sort(args);
+    if (flags.includes("--help") || flags.includes("-h")) return undefined;
+    try {
+      const input = [this.#name, ...flags, ...(positionals.length > 0 ? ["--", ...positionals] : [])];
+      return this.process(input, context) as Command<CommandContext> & Runnable;
+    } catch (error) {
+      if (!(error instanceof Error && "clipanion" in error)) throw error;
+      throw this.#usageError(error.message.split("\n")[0]?.replace(/\.$/, "") ?? "");
+    }
+  }
+
+  /** Clipanion takes anything after a dash for a flag, but a body or a query may well start with one. */
+  #sort(args: readonly string[]): { flags: string[]; positionals: string[] } {
+    const flags: string[] = [];
+    const positionals: string[] = [];
+    const rest = [...args];
+    for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+      const [, flag, attached] =
+        /^(--[a-z][\w-]*(?==|$)|-[a-zA-Z](?==|$|\d+$))(?:=?([\s\S]+)|=)?$/.exec(arg) ?? [];
+      if (arg === "--") positionals.push(...rest.splice(0));
+      else if (flag === undefined) positionals.push(arg);
+      else if (!this.#flags.has(flag)) throw this.#unknownFlag(flag);
+      else if (!this.#flags.get(flag)) flags.push(arg);
+      else if (arg !== flag) flags.push(`${flag}=${attached ?? ""}`);
+      else if (rest[0] === undefined || this.#flags.has(rest[0]))
+        throw this.#usageError(`${flag} needs a value`);
+      else flags.push(`${flag}=${rest.shift()}`);
+    }
+    return { flags, positionals };
+  }
+
+  #unknownFlag(flag: string): LoreError {
+    const long = [...this.#flags.keys()]
+      .filter((known) => known.startsWith("--"))
+      .map((known) => known.slice(2));
+    const near = flag.startsWith("--") ? nearest(flag.slice(2), long) : undefined;
+    const hint = near ? `the nearest is --${near}` : "if it is meant as text, put -- before it";
+    return this.#usageError(`lore ${this.#name} has no flag ${flag}; ${hint}`);
+  }
+
+  #usageError(message: string): LoreError {
+    return new LoreError("usage", message, `lore ${this.#name} --help`);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Hit, SearchResult } from "@lore/node";
+import type { Report } from "../command.ts";
+import { marksOf, NO_STORE } from "./marks.ts";
+
+type Findings = Omit<SearchResult, "hits">;
+
+export function reportHits({ hits, ...findings }: SearchResult, options: { inPlace: boolean }): Report {
+  const { served_by, skipped, unmatched, guessed } = findings;
+  return {
+    json: { served_by, skipped, unmatched, guessed, hits: hits.map(({ snippet: _snippet, ...hit }) => hit) },
+    lines: [
+      headline(hits.length, "hit", findings),
+      ...hits.map((hit) => hitLine(hit, options)),
+      ...unknownWords(findings),
+    ],
+  };
+}
+
+function headline(count: number, noun: string, { folder }: Findings): string {
+  if (folder === null) return `no matches: ${NO_STORE}`;
+  return count === 0 ? `no matches in ${folder}` : `${count} ${noun}(s) in ${folder}`;
+}
+
+function unknownWords({ unmatched, guessed }: Findings): string[] {
+  return [
+    ...(guessed.length > 0 ? [`taken for a typo or a prefix: ${guessed.join(", ")}`] : []),
+    ...(unmatched.length > 0 ? [`unmatched (in no page): ${unmatched.join(", ")}`] : []),
+  ];
+}
+
+function hitLine(hit: Hit, options: { inPlace: boolean }): string {
+  const touches = hit.touching.length > 0 ? [`▸ touches ${hit.touching.join(", ")}`] : [];
+  const summary = `${hit.id}  —  ${hit.title}  —  ${hit.snippet}   [${hit.score.toFixed(1)}] ${hit.updated}`;
+  return [summary.trimEnd(), ...touches, ...marksOf(hit, options)].join("  ");
+}

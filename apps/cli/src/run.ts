@@ -1,0 +1,69 @@
+import { nearest } from "@lore/core/internal";
+import { LoreError } from "@lore/node";
+import { version } from "../package.json";
+import { COMMANDS } from "./catalogue.ts";
+import type { Report } from "./command.ts";
+import { Parser } from "./parser.ts";
+import { printError, printNotice, printReport } from "./render/print.ts";
+import { progressOn } from "./render/progress.ts";
+import type { Terminal } from "./terminal.ts";
+
+/** What people who know other tools type for a command. */
+const SYNONYMS: Record<string, string> = {
+  add: "write",
+  cat: "show",
+  delete: "rm",
+  find: "search",
+  get: "show",
+  grep: "search",
+  ls: "list",
+  move: "mv",
+  new: "write",
+  read: "show",
+  remove: "rm",
+  rename: "mv",
+  restore: "undo",
+};
+
+/** Runs one command line, and returns the exit code. */
+export async function run(argv: readonly string[], terminal: Terminal): Promise<number> {
+  const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
+  try {
+    printReport(await dispatch(argv, terminal), asJson, terminal);
+    return 0;
+  } catch (error) {
+    return printError(error, asJson, terminal);
+  }
+}
+
+async function dispatch(argv: readonly string[], terminal: Terminal): Promise<Report> {
+  const [name, ...args] = withCommandFirst(argv);
+  if (name === "--version" || name === "-V" || name === "-v" || name === "version") {
+    return { json: { version }, lines: [`lore ${version}`] };
+  }
+  if (name === "help" && args[0] !== undefined && !args[0].startsWith("-"))
+    return dispatch([args[0], "--help"], terminal);
+  if (name === undefined || name === "help" || name === "--help" || name === "-h") {
+    return (await import("./render/help.ts")).generalHelp();
+  }
+  const load = COMMANDS.get(name);
+  if (!load) throw unknownCommand(name);
+  const parser = new Parser(name, await load());
+  const options = { onNotice: printNotice.bind(null, terminal), onProgress: progressOn(terminal.stderr) };
+  const command = parser.parse(args, { terminal, options, version });
+  return command ? command.report() : (await import("./render/help.ts")).commandHelp(parser);
+}
+
+/** `--json` and `--store` may also come before the command. */
+function withCommandFirst(argv: readonly string[]): string[] {
+  let at = 0;
+  while (/^--(?:json$|store$|store=)/.test(argv[at] ?? "")) at += argv[at] === "--store" ? 2 : 1;
+  const name = argv[at];
+  return name === undefined ? [] : [name, ...argv.slice(0, at), ...argv.slice(at + 1)];
+}
+
+function unknownCommand(name: string): LoreError {
+  const near = Object.hasOwn(SYNONYMS, name) ? SYNONYMS[name] : nearest(name, COMMANDS.keys());
+  const message = `there is no command "${name}"${near ? `; the nearest is ${near}` : ""}`;
+  return new LoreError("unknown_command", message, near ? `lore ${near} --help` : "lore --help");
+}

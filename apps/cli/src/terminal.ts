@@ -1,0 +1,61 @@
+import { fstatSync, writeSync } from "node:fs";
+
+export interface Output {
+  write(text: string): void;
+  readonly isTerminal: boolean;
+}
+
+/** The process's streams. A command sees only this, so that it can be run with others. */
+export interface Terminal {
+  stdout: Output;
+  stderr: Output;
+  /** Whether a person is there to answer questions. */
+  readonly isInteractive: boolean;
+  readInput(): Promise<Uint8Array>;
+}
+
+export function processTerminal(): Terminal {
+  return {
+    stdout: outputTo(1),
+    stderr: outputTo(2),
+    get isInteractive() {
+      return process.stdin.isTTY === true && process.stdout.isTTY === true;
+    },
+    async readInput() {
+      const chunks: Buffer[] = [];
+      for await (const chunk of process.stdin) chunks.push(chunk);
+      return Buffer.concat(chunks);
+    },
+  };
+}
+
+/** Pipes and files are written directly, since setting up `process.stdout` takes longer than ranking. */
+function outputTo(descriptor: 1 | 2): Output {
+  const stream = () => (descriptor === 1 ? process.stdout : process.stderr);
+  let isTerminal: boolean | undefined;
+  return {
+    get isTerminal() {
+      isTerminal ??= fstatSync(descriptor).isCharacterDevice() && stream().isTTY === true;
+      return isTerminal;
+    },
+    write(text) {
+      if (text === "") return;
+      if (this.isTerminal) stream().write(text);
+      else writeAll(descriptor, Buffer.from(text));
+    },
+  };
+}
+
+function writeAll(descriptor: number, bytes: Buffer): void {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // A reader that has seen enough, such as `head`, is no fault. Nor is there anywhere to report a broken stderr.
+      if (code === "EPIPE" || code === "EOF" || (descriptor === 2 && code !== "EAGAIN")) return;
+      if (code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { spawnSync } from "node:child_process";
+import { describe, expect, it } from "vitest";
+import { BIN, pageText, project } from "../../../test/support/project.ts";
+import { version } from "../package.json";
+
+describe("the command line", () => {
+  it("has help with examples, for itself and each command", () => {
+    const p = project();
+    expect(p.lore([])).toMatchObject({ status: 0, stdout: expect.stringContaining("Examples:") });
+    for (const { name } of p.json(["--help"]).commands) {
+      expect(p.lore([name, "--help"])).toMatchObject({
+        status: 0,
+        stdout: expect.stringMatching(new RegExp(`Examples:[\\s\\S]*lore ${name}`)),
+      });
+    }
+  });
+
+  it("prints its version", () => {
+    expect(project().lore(["--version"]).stdout).toBe(`lore ${version}\n`);
+  });
+
+  it.each([
+    [["serach", "x"], "the nearest is search"],
+    [["search", "x", "--limt", "3"], "the nearest is --limit"],
+    [["search", "x", "-k", "many"], "whole number"],
+    [["search", "x", "-k"], "-k needs a value"],
+    [["search"], "needs words"],
+    [["write"], "needs a slug"],
+    [["show"], "FIX: lore show --help"],
+  ])("exits 2 for %j", (args, message) => {
+    expect(project().lore(args)).toMatchObject({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringContaining(message),
+    });
+  });
+
+  it("exits 69 on an old Node", () => {
+    const p = project({
+      "old.cjs": 'Object.defineProperty(process.versions, "node", { value: "20.18.3" });',
+    });
+    const result = spawnSync(process.execPath, ["-r", p.path("old.cjs"), BIN, "list"], {
+      encoding: "utf8",
+      env: p.env,
+    });
+    expect(result).toMatchObject({ status: 69, stderr: expect.stringContaining("Node 20.19 or newer") });
+  });
+
+  it("ends quietly when its reader stops early", async () => {
+    const p = project({ ".memory/big.md": pageText("T", "word ".repeat(200_000)) });
+    const { child, done } = p.start(["show", "big"]);
+    child.stdout.once("data", () => child.stdout.destroy());
+    expect(await done).toMatchObject({ status: 0, stderr: "" });
+  });
+});

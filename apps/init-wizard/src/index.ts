@@ -1,0 +1,1 @@
+export { InitCommand } from "./init-command.ts";
