@@ -75,7 +75,17 @@ importers:
         specifier: 4.0.0-rc.4
         version: 4.0.0-rc.4(typanion@3.14.0)
 
-  evals: {}
+  evals:
+    devDependencies:
+      '@lore/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@lore/node':
+        specifier: workspace:*
+        version: link:../packages/node
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
 
   packages/core:
     dependencies:

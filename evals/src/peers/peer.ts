@@ -1,0 +1,20 @@
+import type { RetrievalSet } from "../sets/set.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** Something that ranks one set's pages. */
+export interface System {
+  name: string;
+  /** The slugs of the best ten pages at most, best first. */
+  search(query: string): Promise<string[]>;
+}
+
+/** A peer with one set loaded. A program with several search modes gives a system for each that runs. */
+export interface Session {
+  systems: System[];
+  /** What a reader of the figures must know, such as a mode that could not run, and why. */
+  notes: string[];
+  close?(): Promise<void>;
+}
+
+/** Installs the peer in the workspace, once. The result loads a set into it. */
+export type Peer = (workspace: Workspace) => Promise<(set: RetrievalSet) => Promise<Session>>;
