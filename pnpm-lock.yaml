@@ -101,6 +101,9 @@ importers:
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
+      node-diff3:
+        specifier: 4.0.0
+        version: 4.0.0
       porter2:
         specifier: 1.1.0
         version: 1.1.0
@@ -1806,6 +1809,10 @@ packages:
     engines: {node: '>=20'}
     cpu: [x64, arm64]
     os: [win32]
+
+  node-diff3@4.0.0:
+    resolution: {integrity: sha512-U6ROYD85/70rtvHRa3mmB2PUHNT9R+K3Oo5WLnCtVl3aZ2GPY+lgB+vrIfwy5P/fr+Avng+loYDgk+MglPgwMQ==}
+    engines: {bun: '>=1.3.10'}
 
   node-emoji@2.2.0:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
@@ -3871,6 +3878,8 @@ snapshots:
 
   napi-windows-process-start-time@0.1.0:
     optional: true
+
+  node-diff3@4.0.0: {}
 
   node-emoji@2.2.0:
     dependencies:

@@ -11,6 +11,8 @@ export interface Terminal {
   stderr: Output;
   /** Whether a person is there to answer questions. */
   readonly isInteractive: boolean;
+  /** Whether something is piped or redirected to stdin. It is not read to find out. */
+  readonly hasInput: boolean;
   readInput(): Promise<Uint8Array>;
 }
 
@@ -20,6 +22,10 @@ export function processTerminal(): Terminal {
     stderr: outputTo(2),
     get isInteractive() {
       return process.stdin.isTTY === true && process.stdout.isTTY === true;
+    },
+    get hasInput() {
+      const input = fstatSync(0);
+      return input.isFIFO() || (input.isFile() && input.size > 0);
     },
     async readInput() {
       const chunks: Buffer[] = [];

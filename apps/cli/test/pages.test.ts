@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { pageText, project } from "../../../test/support/project.ts";
 
@@ -82,6 +83,16 @@ describe("mv", () => {
     expect(p.has(".memory/two.md")).toBe(false);
   });
 
+  it("is followed by an undo of a page that named the old slug", () => {
+    const p = chain();
+    p.write("notes", "See [[three]].");
+    p.amend("notes", "## More\n\nText.");
+    p.lore(["mv", "three", "third"]);
+    p.lore(["undo", "notes"]);
+    expect(p.page("notes")).toMatch(/See \[\[third\]\]\.\n$/);
+    expect(p.lore(["show", "three"]).stderr).toContain("FIX: lore show third");
+  });
+
   it("never overwrites", () => {
     expect(chain().json(["mv", "one", "two"]).error.code).toBe("slug_taken");
   });
@@ -147,13 +158,26 @@ describe("edit", () => {
     expect(p.page("lock")).toContain("Precious.");
   });
 
-  it("does not overwrite what another writer added meanwhile", () => {
+  it("merges in what another writer added meanwhile, also when it goes on from a draft", () => {
     const p = project();
     p.write("lock");
-    expect(
-      edit(p, ["lock"], 'fs.appendFileSync(".memory/lock.md", "Theirs."); text += "Mine."').stderr,
-    ).toContain("[edit_conflict]");
+    const [, draft] = /--draft '?([^'\n]+)/.exec(
+      edit(p, ["lock"], 'text = text.replace("decision", "rumour")').stderr,
+    );
+    p.amend("lock", "## Later\n\nTheirs.");
+    expect(edit(p, ["lock", "--draft", draft], 'text = text.replace("rumour", "bug")').status).toBe(0);
+    expect(p.page("lock")).toMatch(/kind: bug[\s\S]*Theirs\./);
+  });
+
+  it("keeps both sides when another writer changed the same line", () => {
+    const p = project();
+    p.write("lock");
+    const { stderr } = edit(p, ["lock"], 'fs.appendFileSync(".memory/lock.md", "Theirs."); text += "Mine."');
+    expect(stderr).toContain("[edit_conflict]");
     expect(p.page("lock")).toContain("Theirs.");
+    expect(readFileSync(/--draft '?([^'\n]+)/.exec(stderr)[1], "utf8")).toMatch(
+      /<{7}.*\nMine\.\n={7}\nTheirs\.\n>{7}/,
+    );
   });
 
   it("needs an editor", () => {

@@ -73,3 +73,29 @@ describe("after git clean", () => {
     expect(p.git("status", "--porcelain")).toBe("");
   });
 });
+
+describe("a tracked store", () => {
+  it.each(["-xdf", "-df"])(
+    "that git clean %s took before its first commit is missed, and restored",
+    (flags) => {
+      const p = project();
+      p.lore(["init", "--mode", "tracked"]);
+      p.write("lock");
+      p.git("clean", flags);
+      expect(p.lore(["list"]).stderr).toContain("lore undo --all");
+      p.lore(["undo", "--all"]);
+      expect(p.git("status", "--porcelain", "-uall")).toContain(".memory/lock.md");
+    },
+  );
+
+  it("does not miss the pages of another branch", () => {
+    const p = project();
+    p.git("checkout", "-q", "-b", "feature");
+    p.lore(["init", "--mode", "tracked"]);
+    p.write("lock");
+    p.commit();
+    p.git("checkout", "-q", "main");
+    expect(p.lore(["list"]).stderr).toBe("");
+    expect(p.json(["undo", "--all"]).error.code).toBe("nothing_to_undo");
+  });
+});

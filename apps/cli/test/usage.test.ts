@@ -26,7 +26,9 @@ describe("the command line", () => {
     [["search", "x", "-k"], "-k needs a value"],
     [["search"], "needs words"],
     [["write"], "needs a slug"],
-    [["show"], "FIX: lore show --help"],
+    [["mv", "a"], "needs NEW-SLUG"],
+    [["rm", "a", "b"], 'did not expect "b"'],
+    [["write", "--slug", "a", "--body", "x", "--body", "y"], "--body takes one value"],
   ])("exits 2 for %j", (args, message) => {
     expect(project().lore(args)).toMatchObject({
       status: 2,

@@ -96,6 +96,22 @@ describe("a new page", () => {
     expect(p.page("fresh")).toContain("owner: ann\nreview:\n  due: soon\n");
   });
 
+  it.each([
+    "---\n\n## Update: raised\n\n- to 30\n\nstatus: done\n\n---",
+    "---\nupdate: raised\n- to 30\n---",
+    "---\nNote: raised\n---",
+  ])("keeps Markdown between two rules in the body: %j", (rules) => {
+    const p = project();
+    p.lore(["write", ...flags({ body: `${rules}\n\n${FILLER}` })]);
+    expect(p.page("fresh")).toContain(`---\n\n${rules}\n\n${FILLER}`);
+  });
+
+  it("does not take over a page in a subfolder that has its slug", () => {
+    const p = project();
+    p.write("api/fresh");
+    expect(p.json(["write", ...flags({})]).error.code).toBe("ambiguous_slug");
+  });
+
   it.skipIf(isWindows)("is never written through a symlink", () => {
     const p = project({ ".env": "KEY=1\n", ".memory/.gitignore": "" });
     symlinkSync("../.env", p.path(".memory/env.md"));
@@ -125,6 +141,13 @@ describe("sources", () => {
       "src/deep",
       "src/deep/c.ts",
     ]);
+  });
+
+  it("mean the working folder's file, also when the page cites the root's of that name", () => {
+    const p = project({ "notes.txt": "", "src/notes.txt": "" });
+    p.write("paths", "", ["--source", "notes.txt"]);
+    p.lore(["write", "--slug", "paths", "--source", "notes.txt"], { cwd: p.path("src") });
+    expect(p.json(["show", "paths"]).sources).toContain("src/notes.txt");
   });
 
   it("can be dropped, but not the last", () => {

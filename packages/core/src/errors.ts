@@ -24,6 +24,7 @@ export const ERROR_CODES = [
   "body_too_short",
   "conflict_markers",
   "unclosed_block",
+  "ambiguous_section",
   "newer_format",
   "slug_taken",
   "page_unusable",

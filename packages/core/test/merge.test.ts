@@ -62,6 +62,17 @@ describe("merging", () => {
     expect(merge(body, amendment).body).toBe(expected);
   });
 
+  it("appends to a section's own text, and to its subsections", () => {
+    const { body } = merge("## A\n\na\n\n### S\n\ns\n\n## B\n", "## A\nmore\n### T\nt\n### S\ns2", true);
+    expect(body).toBe("## A\n\na\n\nmore\n\n### S\n\ns\n\ns2\n\n### T\nt\n\n## B\n");
+  });
+
+  it("names the subsections that a replacement drops, and a subheading that is in two places", () => {
+    const body = "## A\n\n### S\n\na\n\n## B\n\n### S\n\nb\n";
+    expect(merge(body, "## A\n\nnew").changes[0].dropped).toEqual(["### S"]);
+    expect(merge(body, "### S\n\nnew").ambiguous).toBe("### S");
+  });
+
   it("reports a replaced introduction", () => {
     expect(merge("Old.\n\n## A\n", "New.").changes).toEqual([
       { action: "replaced", section: "(introduction)" },
@@ -101,7 +112,8 @@ describe("any merge", () => {
         for (const { word } of incoming) expect(body.split(word)).toHaveLength(2);
         const named = incoming.map(({ title }) => title.toLowerCase());
         for (const { title, text } of stored)
-          if (append || !named.includes(title.toLowerCase())) expect(body).toContain(text);
+          if (!named.includes(title.toLowerCase())) expect(body).toContain(text);
+          else if (append) expect(body).toContain(text.slice("## A\n\n".length));
       }),
       SEEDED,
     );

@@ -61,9 +61,13 @@ export class WriteCommand extends StoreCommand {
       dropSources,
       dryRun,
     });
+    const isUnread = body === undefined && this.context.terminal.hasInput;
     return {
       json: result,
-      notes: notesOf(result),
+      notes: [
+        ...notesOf(result),
+        ...(isUnread ? ["warning: standard input was not read; for that, give --body -"] : []),
+      ],
       ...(result.diff === null ? { lines: [result.path] } : { raw: result.diff }),
     };
   }
@@ -71,16 +75,18 @@ export class WriteCommand extends StoreCommand {
 
 function notesOf({ id, mode, changes, superseded, similar, diff }: WriteResult): string[] {
   return [
-    ...changes.map(
-      ({ action, section, near }) =>
-        `${action}: ${section}${near ? `  (the page also has "${near}", which stays)` : ""}`,
-    ),
+    ...changes.map(describeChange),
     ...superseded.map((old) => `superseded: ${old}`),
     ...similar.map(
       (page) =>
         `similar: ${page.id}  —  ${page.title}  (if it is outdated: lore write --slug ${id} --supersedes ${shellWord(page.id)})`,
     ),
-    ...(mode === "unchanged" ? ["unchanged: the page already says this"] : []),
+    ...(mode === "unchanged" ? ["unchanged: the page already has all that was given"] : []),
     ...(diff === null ? [] : ["dry run: nothing was written"]),
   ];
+}
+
+function describeChange({ action, section, near, dropped }: WriteResult["changes"][number]): string {
+  const nearMatch = near ? `  (the page also has "${near}", which stays)` : "";
+  return `${action}: ${section}${nearMatch}${dropped ? `  (and with it ${dropped.join(", ")})` : ""}`;
 }

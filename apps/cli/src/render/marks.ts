@@ -15,4 +15,4 @@ export function marksOf(
   return marks;
 }
 
-export const NO_STORE = "this project has no store yet; the first lore write creates it";
+export const NO_STORE = "there is no store here; the first lore write creates one";

@@ -1,4 +1,4 @@
-import { lineAt, lineEndingOf, withLineEnding } from "../text/lines.ts";
+import { lineAt, lineEndingOf, splitLines, withLineEnding } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import { bodyStartOf, type Entry, findEntry, findFrontmatter } from "./frontmatter.ts";
 import { readValues, withoutComment } from "./frontmatter-values.ts";
@@ -48,6 +48,13 @@ export function setList(text: string, key: string, items: readonly string[]): st
     key,
     `${key}:${comment}\n${wanted.map((item) => `  - ${yamlScalar(item)}\n`).join("")}`,
   );
+}
+
+/** Adds a comment line at the end of the block, unless the block has it. */
+export function addComment(text: string, comment: string): string {
+  const close = findFrontmatter(text)?.close;
+  if (close === undefined || splitLines(text.slice(0, close)).includes(comment)) return text;
+  return applySplices(text, [{ start: close, end: close, text: comment + lineEndingOf(text) }]);
 }
 
 export function removeKey(text: string, key: string): string {

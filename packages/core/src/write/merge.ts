@@ -1,14 +1,7 @@
-import {
-  endOfContent,
-  type Layout,
-  labelOf,
-  nearestSection,
-  readLayout,
-  type Section,
-  sameTitle,
-} from "../page/sections.ts";
+import { endOfContent, labelOf, nearestSection, readLayout, type Section } from "../page/sections.ts";
 import { trimBlankLines, withLineEnding } from "../text/lines.ts";
 import { applySplices, type Splice } from "../text/splice.ts";
+import { namesakes, ownEnd, type Piece, pairPieces, splitPieces, subsectionsOf } from "./pieces.ts";
 
 /** What an amendment did to one section. */
 export interface SectionChange {
@@ -17,6 +10,8 @@ export interface SectionChange {
   section: string;
   /** For a new section, a heading of the page that it may have been meant to replace. */
   near?: string;
+  /** For a replaced section, its subsections that the amendment no longer has. */
+  dropped?: string[];
 }
 
 export interface Merge {
@@ -24,14 +19,13 @@ export interface Merge {
   changes: SectionChange[];
   /** The offset of an unclosed block in a replaced section that hid further headings. */
   swallowedAt?: number;
+  /** A subheading that the amendment gives without its parent, and that several parents have. */
+  ambiguous?: string;
 }
 
-/** A stretch of the amendment that is merged as one: a section, or the text above the first heading. */
-interface Piece {
-  section?: Section;
-  text: string;
-  /** The text without its heading. */
-  content: string;
+interface Stored {
+  body: string;
+  sections: Section[];
 }
 
 const INTRODUCTION = "(introduction)";
@@ -49,42 +43,30 @@ export function mergeBody(
   amendment: string,
   options: { append: boolean; ending: string },
 ): Merge {
-  const layout = readLayout(body);
+  const { sections, unclosed } = readLayout(body);
+  const stored = { body, sections };
   const bodyEnd = endOfContent(body, body.length);
+  const pairings = pairPieces(splitPieces(amendment), sections);
   const merge: Merge = { body, changes: [] };
   const splices: Splice[] = [];
-  const added: string[] = [];
+  let added = "";
 
-  for (const [target, pieces] of assign(splitPieces(amendment), layout.sections)) {
-    const first = pieces[0];
-    if (!first) continue;
-    const contents = pieces.map((piece) => piece.content).filter((content) => content !== "");
-    if (target && options.append) {
-      splices.push({ start: target.end, end: target.end, text: contents.map(asBlock).join("") });
-      merge.changes.push({ action: "appended", section: labelOf(target) });
-    } else if (target) {
-      const text =
-        first.text.slice(headingLength(first)) +
-        pieces
-          .slice(1)
-          .map((piece) => asBlock(piece.content))
-          .join("");
-      splices.push({ start: target.headingEnd, end: target.end, text });
-      merge.changes.push({ action: "replaced", section: labelOf(target) });
-    } else if (first.section) {
-      added.push(first.text);
-      const near = nearestSection(first.section.title, layout.sections);
-      merge.changes.push({
-        action: "appended",
-        section: labelOf(first.section),
-        ...(near && { near: labelOf(near) }),
-      });
-    } else if (options.append) {
-      const last = layout.sections.at(-1);
-      added.push(first.text);
-      merge.changes.push({ action: "appended", section: last ? labelOf(last) : INTRODUCTION });
+  for (const { target, pieces } of pairings) {
+    const [first] = pieces;
+    if (target) {
+      const isLeftOver = (namesake: Section) => !pairings.some((pairing) => pairing.target === namesake);
+      if (target.depth > 2 && namesakes(target, sections).some(isLeftOver)) merge.ambiguous = labelOf(target);
+      splices.push(...(options.append ? appendTo(target, pieces, stored) : [replace(target, pieces)]));
+      merge.changes.push(
+        options.append
+          ? { action: "appended", section: labelOf(target) }
+          : replacement(target, pieces, stored),
+      );
+    } else if (first.section || options.append) {
+      added += asBlock(first.text);
+      merge.changes.push(addition(first, stored));
     } else {
-      const splice = introductionSplice(body, layout, first.text);
+      const splice = replaceIntroduction(first.text, stored);
       splices.push(splice);
       merge.changes.push({
         action: splice.start < splice.end ? "replaced" : "appended",
@@ -92,75 +74,73 @@ export function mergeBody(
       });
     }
   }
-  if (added.length > 0) {
-    const text = added.map(asBlock).join("");
-    const standsAlone = bodyEnd === 0 && splices.length === 0;
-    splices.push({ start: bodyEnd, end: bodyEnd, text: standsAlone ? text.slice(1) : text });
-  }
+  if (added !== "")
+    splices.push(insertAt(bodyEnd, bodyEnd === 0 && splices.length === 0 ? added.slice(1) : added));
 
-  const { unclosed } = layout;
   if (unclosed && splices.some(({ start, end }) => start <= unclosed.start && unclosed.start < end)) {
     if (/\n {0,3}#{1,6} /.test(body.slice(unclosed.start))) merge.swallowedAt = unclosed.start;
   } else if (unclosed && splices.some(({ start }) => start === bodyEnd)) {
-    splices.unshift({ start: bodyEnd, end: bodyEnd, text: `\n${unclosed.closer}` });
+    splices.unshift(insertAt(bodyEnd, `\n${unclosed.closer}`));
   }
-  const converted = splices.map((splice) => ({
-    ...splice,
-    text: withLineEnding(splice.text, options.ending),
-  }));
-  merge.body = applySplices(body, converted);
+  merge.body = applySplices(
+    body,
+    splices.map((splice) => ({ ...splice, text: withLineEnding(splice.text, options.ending) })),
+  );
   if (bodyEnd === body.length && splices.some(({ end }) => end === bodyEnd)) merge.body += options.ending;
   return merge;
 }
 
-function splitPieces(amendment: string): Piece[] {
-  const { sections } = readLayout(amendment);
-  const introduction = trimBlankLines(amendment.slice(0, sections[0]?.start));
-  const pieces: Piece[] = introduction === "" ? [] : [{ text: introduction, content: introduction }];
-  let covered = 0;
-  for (const section of sections) {
-    if (section.start < covered) continue;
-    covered = section.end;
-    const content = trimBlankLines(amendment.slice(section.headingEnd, section.end));
-    pieces.push({ section, text: amendment.slice(section.start, section.end), content });
-  }
-  return pieces;
+/** The stored heading stays, so that links to it do. */
+function replace(target: Section, [first, ...repeats]: [Piece, ...Piece[]]): Splice {
+  const headingLength = first.section ? first.section.headingEnd - first.section.start : 0;
+  const text = first.text.slice(headingLength) + repeats.map((piece) => asBlock(piece.content)).join("");
+  return { start: target.headingEnd, end: target.end, text };
 }
 
-/**
- * Pairs pieces with the stored sections that they amend. The nth repeat of a heading goes to the nth
- * stored one, and further repeats join the last. A piece whose section overlaps one that is already
- * amended is added as new, since one of the two would otherwise be lost.
- */
-function assign(pieces: Piece[], sections: Section[]): [Section | undefined, Piece[]][] {
-  const pairs: [Section | undefined, Piece[]][] = [];
-  for (const piece of pieces) {
-    const { section } = piece;
-    const same = sections.filter(
-      (stored) => stored.depth === section?.depth && sameTitle(stored.title, section.title),
-    );
-    const free = same.find((stored) => !pairs.some(([taken]) => taken && overlap(taken, stored)));
-    const repeated = pairs.findLast(([taken]) => taken && same.includes(taken));
-    if (!free && repeated) repeated[1].push(piece);
-    else pairs.push([free, [piece]]);
-  }
-  return pairs;
+/** Text joins the section's own text, and each subsection joins its namesake or goes last. */
+function appendTo(target: Section, pieces: Piece[], stored: Stored): Splice[] {
+  const inner = pieces.flatMap((piece) => splitPieces(piece.content));
+  const pairings = pairPieces(inner, subsectionsOf(target, stored.sections));
+  const blocks = (some: Piece[]) => some.map((piece) => asBlock(piece.text)).join("");
+  const unpaired = pairings.flatMap((pairing) => (pairing.target ? [] : pairing.pieces));
+  return [
+    insertAt(
+      ownEnd(target, stored.sections, stored.body),
+      blocks(unpaired.filter((piece) => !piece.section)),
+    ),
+    ...pairings.flatMap((pairing) =>
+      pairing.target ? appendTo(pairing.target, pairing.pieces, stored) : [],
+    ),
+    insertAt(target.end, blocks(unpaired.filter((piece) => piece.section))),
+  ].filter((splice) => splice.text !== "");
 }
 
-function introductionSplice(body: string, { sections }: Layout, text: string): Splice {
+function replaceIntroduction(text: string, { body, sections }: Stored): Splice {
   const firstHeading = sections[0]?.start;
   const end = endOfContent(body, firstHeading ?? body.length);
   if (end > 0) return { start: body.lastIndexOf("\n", body.search(/\S/)) + 1, end, text };
-  if (firstHeading === undefined) return { start: 0, end: 0, text: `\n${text}` };
-  return { start: firstHeading, end: firstHeading, text: `${text}\n\n` };
+  return firstHeading === undefined ? insertAt(0, `\n${text}`) : insertAt(firstHeading, `${text}\n\n`);
 }
 
-function overlap(a: Section, b: Section): boolean {
-  return a.start < b.end && b.start < a.end;
+function replacement(target: Section, pieces: Piece[], { sections }: Stored): SectionChange {
+  const before = subsectionsOf(target, sections);
+  const after = before.length > 0 ? pieces.flatMap((piece) => readLayout(piece.content).sections) : [];
+  const dropped = before.filter((section) => namesakes(section, after).length === 0).map(labelOf);
+  return { action: "replaced", section: labelOf(target), ...(dropped.length > 0 && { dropped }) };
 }
 
-function headingLength({ section }: Piece): number {
-  return section ? section.headingEnd - section.start : 0;
+function addition({ section }: Piece, { sections }: Stored): SectionChange {
+  const near = section && nearestSection(section.title, sections);
+  const place = section ?? sections.at(-1);
+  return {
+    action: "appended",
+    section: place ? labelOf(place) : INTRODUCTION,
+    ...(near && { near: labelOf(near) }),
+  };
+}
+
+function insertAt(offset: number, text: string): Splice {
+  return { start: offset, end: offset, text };
 }
 
 /** The blank line keeps a leading `---` from turning the line above it into a heading. */

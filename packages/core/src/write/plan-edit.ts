@@ -17,7 +17,11 @@ export function planEdit(id: string, edited: string, { shelf, sources, now }: Wr
   gate.checkRewritable(id, edited);
   if (after.slug !== before.slug && after.slug !== "") {
     const fix = `keep the slug, then lore mv ${shellWord(id)} ${shellWord(after.slug)}`;
-    throw new LoreError("bad_slug", "an edit cannot change the slug, since other pages link to it", fix);
+    throw new LoreError(
+      "bad_slug",
+      "an edit cannot change the slug; lore mv does, and repoints the links",
+      fix,
+    );
   }
   if (after.title === "" && before.title !== "") {
     throw new LoreError(

@@ -1,11 +1,10 @@
-import { setList } from "../page/frontmatter-edit.ts";
+import { findLinks } from "../page/links.ts";
 import type { Shelf } from "../page/shelf.ts";
 import { mapSuccessors } from "../page/successors.ts";
 import { shellWord } from "../text/shell.ts";
-import { checkFormat } from "./gate.ts";
 import { Draft, type Plan } from "./plan.ts";
-import { findReferences } from "./references.ts";
-import { stamp, unstamp } from "./supersession.ts";
+import { mentioning, namesOf, reportFileLinks } from "./references.ts";
+import { changeSupersedes, stamp, unstamp } from "./supersession.ts";
 
 export interface RemovePlan extends Plan {
   id: string;
@@ -21,21 +20,27 @@ export function planRemove(shelf: Shelf, name: string): RemovePlan {
   const successors = mapSuccessors(shelf);
   const heir = successors.get(id)?.find((successor) => shelf.has(successor));
   const replaced = shelf.ids.filter((old) => old !== heir && successors.get(old)?.includes(id));
-  const references = findReferences(shelf, id).filter((reference) => reference.from !== id);
+  const names = namesOf(shelf, id);
+  const others = mentioning(shelf, id);
 
   const draft = new Draft(shelf);
   draft.set(id, undefined);
-  for (const { from, supersedes } of references.filter((reference) => reference.supersedes.length > 0)) {
-    const text = draft.text(from) ?? "";
-    checkFormat(from, text);
-    const others = shelf.page(from).supersedes.filter((old) => !supersedes.includes(old));
-    draft.set(from, setList(text, "supersedes", [...others, ...(from === heir ? replaced : [])]));
+  for (const other of others.filter((page) =>
+    shelf.page(page).supersedes.some((old) => names.includes(old)),
+  )) {
+    changeSupersedes(draft, other, (list) => [
+      ...list.filter((old) => !names.includes(old)),
+      ...(other === heir ? replaced : []),
+    ]);
   }
   for (const old of replaced) {
     if (heir === undefined) unstamp(draft, old, id);
     else stamp(draft, old, heir);
   }
-  const dangling = references.filter(({ links }) => links.length > 0).map(({ from }) => from);
+  reportFileLinks(draft, id);
+  const dangling = others.filter((other) =>
+    findLinks(shelf.text(other) ?? "").some((link) => names.includes(link.target)),
+  );
   for (const from of dangling) {
     const message = `${from} links to [[${id}]], which now dangles`;
     draft.notify({ code: "dangling_link", message, fix: `lore edit ${shellWord(from)}` });

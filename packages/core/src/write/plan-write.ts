@@ -1,7 +1,7 @@
 import { LoreError } from "../errors.ts";
 import { findConflict } from "../page/conflict.ts";
 import { bodyStartOf } from "../page/frontmatter.ts";
-import { setEntry, setList, setValue, yamlQuoted, yamlScalar } from "../page/frontmatter-edit.ts";
+import { addComment, setEntry, setList, setValue, yamlQuoted, yamlScalar } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
 import { countChars, slugOf } from "../page/rules.ts";
 import type { Shelf } from "../page/shelf.ts";
@@ -14,7 +14,7 @@ import * as gate from "./gate.ts";
 import { mergeBody, type SectionChange, tidyBody } from "./merge.ts";
 import { Draft, type Plan } from "./plan.ts";
 import { readSubmission, type Submission, type WriteRequest } from "./request.ts";
-import type { SourceResolver } from "./sources.ts";
+import { applySources, type SourceResolver } from "./sources.ts";
 import { checkSupersedes, stamp } from "./supersession.ts";
 
 export interface WritePlan extends Plan {
@@ -37,10 +37,7 @@ export interface WriteContext {
 /** Gates a write and returns its edits. It throws a `LoreError` for a write that is refused. */
 export function planWrite(request: WriteRequest, { shelf, sources, now }: WriteContext): WritePlan {
   const submission = readSubmission(request);
-  shelf.refuseAmbiguous(request.slug, (id) => `lore write --slug ${id} …`);
-  const isAmendment = submission.title === "";
-  const id =
-    shelf.filed(request.slug)[0] ?? (isAmendment ? shelf.find(request.slug) : undefined) ?? request.slug;
+  const id = targetOf(shelf, request.slug, submission);
   const before = shelf.text(id);
   if (before === undefined) checkCreation(shelf, id, submission);
   else gate.checkRewritable(id, before);
@@ -49,7 +46,7 @@ export function planWrite(request: WriteRequest, { shelf, sources, now }: WriteC
   const today = localDate(now);
   let text = before ?? blankPage(id, today);
   text = applyFields(id, text, submission);
-  text = applySources(id, text, submission.sources, request.dropSources ?? [], sources);
+  text = applySources(id, text, submission, request.dropSources ?? [], sources);
   const listed = parsePage(text).supersedes;
   const fresh = submission.supersedes.filter((name) => !listed.includes(name) || shelf.find(name));
   const superseded = checkSupersedes(shelf, id, fresh);
@@ -75,6 +72,16 @@ export function planWrite(request: WriteRequest, { shelf, sources, now }: WriteC
   return { ...draft.toPlan(), id, mode, kind: page.kind, chars, changes: merged.changes, superseded };
 }
 
+/** The id of the page to amend, or else the slug as given. */
+function targetOf(shelf: Shelf, slug: string, { title }: Submission): string {
+  shelf.refuseAmbiguous(slug, (id) => `lore write --slug ${id} …`);
+  const id = shelf.filed(slug)[0] ?? (title === "" ? shelf.find(slug) : undefined) ?? slug;
+  if (id === slug || title === "" || title === shelf.page(id).title) return id;
+  // Another title suggests a new page, which must not overwrite one that only shares its slug.
+  const fix = `${gate.writeCommand(id)} … to amend that page, or another --slug for a new one`;
+  throw new LoreError("ambiguous_slug", `"${slug}" is the slug of ${id}, which has another title`, fix);
+}
+
 function checkCreation(shelf: Shelf, id: string, { title, kind, body }: Submission): void {
   gate.checkNewId(id, (better) => `${gate.writeCommand(better)} …`);
   if (title === "") {
@@ -92,7 +99,7 @@ function checkCreation(shelf: Shelf, id: string, { title, kind, body }: Submissi
 
 function checkFields(id: string, submission: Submission, request: WriteRequest): void {
   const { title, kind, body, sources, tags, supersedes, foreign } = submission;
-  const lists = [sources, tags, supersedes, foreign, request.dropSources ?? []];
+  const lists = [sources, submission.quotedSources, tags, supersedes, foreign, request.dropSources ?? []];
   const isEmpty = title === "" && kind === "" && lists.every((list) => list.length === 0);
   if (body.trim() === "" && (isEmpty || request.body?.trim() === "")) throw noBody(id, "the body is empty");
   gate.checkTitle(id, title);
@@ -108,7 +115,11 @@ function blankPage(id: string, today: string): string {
   return `---\nslug: ${yamlScalar(slugOf(id))}\ncreated: ${today}\nupdated: ${today}\n---\n`;
 }
 
-function applyFields(id: string, stored: string, { title, kind, tags, foreign }: Submission): string {
+function applyFields(
+  id: string,
+  stored: string,
+  { title, kind, tags, foreign, comments }: Submission,
+): string {
   const page = parsePage(stored);
   let text = stored;
   if (title !== "" && title !== page.title) text = setValue(text, "title", yamlQuoted(title));
@@ -118,35 +129,20 @@ function applyFields(id: string, stored: string, { title, kind, tags, foreign }:
   }
   text = setList(text, "tags", [...page.tags, ...tags]);
   for (const { key, lines } of foreign) text = setEntry(text, key, lines);
-  return text;
-}
-
-/** A source that the page already cites is not checked again: its file may be gone, and the page still true. */
-function applySources(
-  id: string,
-  text: string,
-  added: readonly string[],
-  dropped: readonly string[],
-  resolver: SourceResolver,
-): string {
-  const cited = parsePage(text).sources;
-  const gone = dropped.map((typed) => {
-    const source = [typed, ...resolver.spellings(typed)].find((spelling) => cited.includes(spelling));
-    if (source !== undefined) return source;
-    const message = `${id} does not cite "${typed}"; it cites ${cited.join(", ") || "nothing"}`;
-    const fix = `${gate.writeCommand(id)} --drop-source ${shellWord(nearest(typed, cited) ?? "PATH")}`;
-    throw new LoreError("source_not_cited", message, fix);
-  });
-  const fresh = added.filter((typed) => !cited.includes(typed)).map((typed) => resolver.resolve(typed));
-  const sources = [...cited, ...fresh.sort()].filter((source) => !gone.includes(source));
-  gate.checkHasSources(id, sources);
-  return setList(text, "sources", sources);
+  return comments.reduce(addComment, text);
 }
 
 function amend(id: string, text: string, amendment: string, { append = false }: WriteRequest) {
   const start = bodyStartOf(text);
   const ending = lineEndingOf(text);
-  const { body, changes, swallowedAt } = mergeBody(text.slice(start), amendment, { append, ending });
+  const { body, changes, swallowedAt, ambiguous } = mergeBody(text.slice(start), amendment, {
+    append,
+    ending,
+  });
+  if (ambiguous !== undefined) {
+    const fix = `${gate.writeCommand(id)} … with the heading above "${ambiguous}" in the body too, or lore edit ${shellWord(id)}`;
+    throw new LoreError("ambiguous_section", `${id} has "${ambiguous}" in more than one place`, fix);
+  }
   if (swallowedAt !== undefined) {
     const line = lineNumberAt(text, start + swallowedAt);
     throw new LoreError(

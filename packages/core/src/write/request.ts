@@ -1,5 +1,7 @@
-import { findEntry, findFrontmatter } from "../page/frontmatter.ts";
+import { type Frontmatter, findEntry, findFrontmatter } from "../page/frontmatter.ts";
+import { withoutComment } from "../page/frontmatter-values.ts";
 import { parsePage } from "../page/page.ts";
+import { splitLines } from "../text/lines.ts";
 
 /** A page to create, or an amendment to the page that has this slug. */
 export interface WriteRequest {
@@ -24,10 +26,14 @@ export interface Submission {
   title: string;
   kind: string;
   sources: string[];
+  /** The sources in the frontmatter, which a page that was shown and sent back has in their stored form. */
+  quotedSources: string[];
   tags: string[];
   supersedes: string[];
   /** Keys that lore does not set itself, each with its lines as they were typed. */
   foreign: { key: string; lines: string }[];
+  /** The frontmatter's comment lines. */
+  comments: string[];
   body: string;
 }
 
@@ -36,15 +42,15 @@ const OWN_KEYS = /^(?:slug|title|kind|created|updated|superseded_by|supersedes|s
 export function readSubmission(request: WriteRequest): Submission {
   const text = (request.body ?? "").replace(/^\uFEFF/, "");
   const frontmatter = findFrontmatter(text);
-  // Two rules around prose that happens to hold a colon stay in the body.
-  const block = text.slice(0, frontmatter?.close ?? 0);
-  const hasProse = /^(?!---|[\s#\]}-]|[\w"'.$@-]+(?: [\w"'.-]+)? *:).+$/m.test(block);
-  const entries = hasProse ? [] : (frontmatter?.entries ?? []);
+  const entries = frontmatter && isMetadata(text, frontmatter) ? frontmatter.entries : [];
+  const block = entries.length > 0 ? splitLines(text.slice(0, frontmatter?.close)) : [];
   const given = parsePage(entries.length > 0 ? text : "");
   return {
     title: request.title?.trim() || (findEntry(frontmatter, "title") ? given.title : ""),
     kind: request.kind || given.kind,
-    sources: [...(request.sources ?? []), ...given.sources],
+    sources: [...(request.sources ?? [])],
+    quotedSources: given.sources,
+    comments: block.filter((line) => line.startsWith("#")),
     tags: [...(request.tags ?? []), ...given.tags].map((tag) => tag.trim()),
     supersedes: [...(request.supersedes ?? []), ...given.supersedes],
     foreign: entries
@@ -52,4 +58,25 @@ export function readSubmission(request: WriteRequest): Submission {
       .map((entry) => ({ key: entry.key, lines: text.slice(entry.start, entry.end) })),
     body: entries.length > 0 ? given.body : text,
   };
+}
+
+/** Markdown between two rules can look like keys too. In doubt it stays in the body, where no word is lost. */
+function isMetadata(text: string, { entries, close }: Frontmatter): boolean {
+  let between = "";
+  let covered = text.indexOf("\n", text.indexOf("---")) + 1;
+  for (const { start, valueStart, end } of entries) {
+    between += text.slice(covered, start);
+    covered = end;
+    const [value = "", ...continued] = splitLines(text.slice(valueStart, end));
+    const opensList = withoutComment(value.trim()) === "";
+    if (continued.some((line) => (line.startsWith("-") ? !opensList : /^(?![\s\]}]|# |$)/.test(line))))
+      return false;
+    if (!/^["']?[\w.$@-]+["']? *:$/.test(text.slice(start, valueStart))) return false;
+  }
+  const isOnlyComments = splitLines(between + text.slice(covered, close)).every((line) =>
+    /^\s*(?:#(?!#)|$)/.test(line),
+  );
+  return (
+    isOnlyComments && entries.some(({ key, start }) => OWN_KEYS.test(key) || /[a-z]/.test(text.charAt(start)))
+  );
 }

@@ -1,11 +1,11 @@
 import { LoreError } from "../errors.ts";
-import { removeKey, setValue, yamlScalar } from "../page/frontmatter-edit.ts";
+import { removeKey, setList, setValue, yamlScalar } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
 import type { Shelf } from "../page/shelf.ts";
 import { mapSuccessors } from "../page/successors.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
-import { checkRewritable, writeCommand } from "./gate.ts";
+import { checkFormat, checkRewritable, writeCommand } from "./gate.ts";
 import type { Draft } from "./plan.ts";
 
 /** Checks that `id` may replace the named pages, and returns their ids. */
@@ -73,7 +73,7 @@ export function unstamp(draft: Draft, old: string, successor: string): void {
   draft.notify({ code: "current_again", message: `${old} is current again: nothing supersedes it now` });
 }
 
-/** Stamps and unstamps other pages to match the `supersedes` list that `id` has in the draft. */
+/** Makes the pages on both sides agree with the supersession that `id` has in the draft. */
 export function reconcileStamps(draft: Draft, id: string): void {
   const { shelf } = draft;
   const listed = (text = "") => parsePage(text).supersedes.flatMap((name) => shelf.find(name) ?? []);
@@ -81,6 +81,28 @@ export function reconcileStamps(draft: Draft, id: string): void {
   const after = listed(draft.text(id));
   for (const old of before) if (!after.includes(old)) unstamp(draft, old, id);
   for (const old of after) if (!before.includes(old) && old !== id) stamp(draft, old, id);
+
+  const was = shelf.page(id).supersededBy;
+  const { supersededBy: is, supersedes } = parsePage(draft.text(id) ?? "");
+  if (was === is) return;
+  changeSupersedes(draft, was, (list) => list.filter((name) => shelf.find(name) !== id));
+  // A successor that took over a removed page's own predecessors hands them back.
+  changeSupersedes(draft, is, (list) => [
+    ...list.filter((name) => shelf.has(id) || !supersedes.includes(name)),
+    id,
+  ]);
+}
+
+export function changeSupersedes(
+  draft: Draft,
+  name: string | null,
+  change: (list: string[]) => string[],
+): void {
+  const id = name === null ? undefined : draft.shelf.find(name);
+  const text = id === undefined ? undefined : draft.text(id);
+  if (id === undefined || text === undefined) return;
+  checkFormat(id, text);
+  draft.set(id, setList(text, "supersedes", change(parsePage(text).supersedes)));
 }
 
 /** Every page that replaces `id`, directly or through others. */

@@ -2,16 +2,20 @@ import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
-import { decodeForEditing, encode } from "../files/encoding.ts";
+import { encode } from "../files/encoding.ts";
 import { keyOf } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
+import { readForEditing } from "../files/text-file.ts";
 import type { Context } from "../settings/context.ts";
 import type { Store } from "../store/store.ts";
 
 const VERSIONS_KEPT = 20;
 
-/** `md` is a version. `removed` marks a deliberate `lore rm`. `undone.md` is a version that `undo` took back. */
-type Suffix = "md" | "removed" | "undone.md";
+/**
+ * `md` is a version, and `undone.md` one that `undo` took back. `removed` marks a deliberate `lore rm`,
+ * and `moved` holds the id that `lore mv` gave the page.
+ */
+type Suffix = "md" | "undone.md" | "removed" | "moved";
 
 interface Entry {
   number: number;
@@ -86,8 +90,25 @@ export class History {
     return kept;
   }
 
-  forget(id: string): void {
+  /** Leaves only the new id where the page's versions were. */
+  markMoved(id: string, to: string): void {
     attempt(() => rmSync(this.#folderOf(id), { recursive: true, force: true }));
+    this.#append(id, "moved", to);
+  }
+
+  /** Maps each id that a page was last moved away from to the id that it has now. */
+  renames(): Map<string, string> {
+    const renames = new Map<string, string>();
+    for (const id of this.ids()) {
+      const latest = this.#timeline(id).at(-1);
+      const to = latest?.suffix === "moved" && read(latest);
+      if (to) renames.set(id, to);
+    }
+    const follow = (id: string, steps: number): string => {
+      const next = renames.get(id);
+      return next === undefined || steps > renames.size ? id : follow(next, steps + 1);
+    };
+    return new Map([...renames.keys()].map((id) => [id, follow(id, 0)]));
   }
 
   #append(id: string, suffix: Suffix, text: string): boolean {
@@ -116,7 +137,7 @@ export class History {
     const folder = this.#folderOf(id);
     return (attempt(() => readdirSync(folder)) ?? [])
       .flatMap((name) => {
-        const [, number, suffix] = /^(\d+)\.(md|removed|undone\.md)$/.exec(name) ?? [];
+        const [, number, suffix] = /^(\d+)\.(md|removed|moved|undone\.md)$/.exec(name) ?? [];
         return suffix ? { number: Number(number), suffix: suffix as Suffix, path: join(folder, name) } : [];
       })
       .sort((a, b) => a.number - b.number);
@@ -128,6 +149,5 @@ export class History {
 }
 
 function read(entry: Entry): string | undefined {
-  const bytes = readPlainFile(entry.path);
-  return bytes && decodeForEditing(bytes);
+  return readForEditing(entry.path);
 }

@@ -1,6 +1,5 @@
 import { attempt } from "../files/attempt.ts";
-import { decodeForEditing } from "../files/encoding.ts";
-import { readPlainFile } from "../files/plain-file.ts";
+import { readForEditing } from "../files/text-file.ts";
 import { tryLockFile } from "../lock/lock.ts";
 import type { Context } from "../settings/context.ts";
 import { idOf, scanPages } from "../store/scan.ts";
@@ -29,8 +28,8 @@ export function recordPages(store: Store, ids: readonly string[], history: Histo
     const lock = attempt(() => tryLockFile(pagePath(store, id)));
     if (!lock) return false;
     try {
-      const bytes = readPlainFile(pagePath(store, id));
-      return !bytes || history.record(id, decodeForEditing(bytes));
+      const text = readForEditing(pagePath(store, id));
+      return text === undefined || history.record(id, text);
     } finally {
       lock.release();
     }

@@ -29,7 +29,13 @@ const WHAT_IT_MEANS = {
 export function planMode(store: Store, mode: StoreMode, context: Context): { steps: Step[]; result: Store } {
   const wasHome = store.mode === "home";
   const dir =
-    mode === "home" ? (wasHome ? store.dir : newHomeFolder(context)) : wasHome ? store.place : store.dir;
+    mode === "home"
+      ? wasHome
+        ? store.dir
+        : newHomeFolder(store, context)
+      : wasHome
+        ? store.place
+        : store.dir;
   const result: Store = { ...store, dir, mode, exists: true };
   const steps: Step[] = [];
   const unlink = wasHome && mode !== "home";
@@ -50,8 +56,8 @@ export function planMode(store: Store, mode: StoreMode, context: Context): { ste
   if (dir !== store.dir) {
     steps.push({
       action: "move",
-      path: dir,
-      detail: `from ${store.dir}`,
+      path: store.dir,
+      detail: `to ${dir}`,
       apply: () => moveFolder(store.dir, dir),
     });
   }

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { temporaryPath } from "../files/atomic.ts";
@@ -18,8 +18,15 @@ export function ensureStore(store: Store): void {
   if (store.mode === "home" && !entryAt(store.place)) linkHomeStore(store);
 }
 
-export function newHomeFolder(context: Context): string {
-  return realPath(homeStorePath(randomBytes(8).toString("hex"), context));
+/** The id is derived and not drawn, so that a preview names the folder that is then made. */
+export function newHomeFolder({ place }: Store, context: Context): string {
+  for (let tries = 0; ; tries++) {
+    const id = createHash("sha256")
+      .update(`${place}\n${entryAt(dirname(place))?.ino}\n${tries}`)
+      .digest("hex");
+    const folder = realPath(homeStorePath(id.slice(0, 16), context));
+    if (!entryAt(folder)) return folder;
+  }
 }
 
 export function linkHomeStore({ dir, place, checkout }: Store): void {

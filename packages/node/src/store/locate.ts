@@ -5,6 +5,7 @@ import { shellWord } from "@lore/core/internal";
 import { entryAt, foldersUpTo, pathWithin, realPath } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { History } from "../history/history.ts";
 import type { Context } from "../settings/context.ts";
 import { pointedHomeStore } from "./home-pointer.ts";
 import { STORE_FOLDER, type Store, TRACKED_MARKER } from "./store.ts";
@@ -13,7 +14,11 @@ type Site = Pick<Store, "place" | "root" | "otherRoots" | "checkout">;
 
 /** Finds the store that a command works on, or the place where a write would create it. */
 export function locateStore(context: Context): Store {
-  return context.namedStore ? namedStore(context.namedStore, context) : projectStore(context);
+  const store = context.namedStore ? namedStore(context.namedStore, context) : projectStore(context);
+  // A team's store that was deleted, or that this branch lacks, must not come back as a private one.
+  const wasTracked =
+    !store.exists && store.mode !== "home" && new History(store.place, context).state()?.mode === "tracked";
+  return wasTracked ? { ...store, mode: "tracked" } : store;
 }
 
 export function projectRoot(cwd: string): string {

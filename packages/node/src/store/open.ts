@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { shellWord } from "@lore/core/internal";
 import { foldersUpTo } from "../files/paths.ts";
 import { History } from "../history/history.ts";
 import { type Context, type LoreOptions, resolveContext } from "../settings/context.ts";
@@ -7,26 +6,24 @@ import { locateStore } from "./locate.ts";
 import { STORE_FOLDER, type Store } from "./store.ts";
 
 /** The start of a use case. It creates nothing, and says so if the store has been deleted. */
-export function openStore(options: LoreOptions): { store: Store; context: Context } {
+export async function openStore(options: LoreOptions): Promise<{ store: Store; context: Context }> {
   const context = resolveContext(options);
   const store = locateStore(context);
-  if (!store.exists) reportDeletedStore(store, context);
+  // A `git clean` that spares ignored files leaves the folder, with only the log in it.
+  if (!store.exists || store.mode === "unmarked") await reportDeletedStore(store, context);
   return { store, context };
 }
 
-function reportDeletedStore(store: Store, context: Context): void {
-  const nearby = context.namedStore ? [] : foldersUpTo(context.cwd, store.checkout?.root);
+async function reportDeletedStore(store: Store, context: Context): Promise<void> {
+  const nearby = context.namedStore || store.exists ? [] : foldersUpTo(context.cwd, store.checkout?.root);
   for (const place of new Set([store.place, ...nearby.map((folder) => join(folder, STORE_FOLDER))])) {
-    const history = new History(place, context);
-    // A tracked store comes and goes with the branch.
-    const count = history.state()?.mode === "tracked" ? 0 : history.standingIds().length;
-    if (count === 0) continue;
-    const isDefault = place === store.place && !context.namedStore;
-    context.notify({
-      code: "store_deleted",
-      message: `the store ${place} is gone (git clean deletes ignored files), but the history has ${count} page(s) of it`,
-      fix: `lore undo --all${isDefault ? "" : ` --store ${shellWord(place)}`}`,
-    });
-    return;
+    const before = new History(place, context).state();
+    if (!before || (store.exists && before.mode === "unmarked")) continue;
+    const { reportLostPages } = await import("../history/lost.ts");
+    reportLostPages(
+      place === store.place ? store : { place, dir: place },
+      place === store.place && !context.namedStore,
+      context,
+    );
   }
 }

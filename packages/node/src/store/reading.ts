@@ -19,9 +19,16 @@ export interface Reading extends Pick<Store, "root" | "otherRoots"> {
   identify(name: string): { id: string; slug: string; path: string };
 }
 
-export function openForReading(options: LoreOptions & { in?: string | undefined }): Reading {
+export async function openForReading(options: LoreOptions & { in?: string | undefined }): Promise<Reading> {
   if (options.in !== undefined) return openFolder(options.in, resolveContext(options));
-  const { store, context } = openStore(options);
+  const { store, context } = await openStore(options);
+  if (context.namedStore && !store.exists) {
+    context.notify({
+      code: "no_store",
+      message: `the named store ${store.place} does not exist`,
+      fix: "check --store and LORE_DIR",
+    });
+  }
   const identify = (name: string) => ({
     id: idOf(name),
     slug: slugOf(idOf(name)),

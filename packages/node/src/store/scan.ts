@@ -17,14 +17,12 @@ export interface Stray {
 
 export const LARGEST_PAGE_BYTES = 8 << 20;
 
-const STORE_PAGE = /\.md$/;
 const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 const NOT_A_PAGE = /^(?:archive|memory\.md)$|(?:^|\/)readme\.md$/i;
 
 /** Visits each page with its path below the folder, in forward slashes. No symlink is followed. */
 export function scanPages(collection: Collection, visit: (name: string, stamp: Stamp) => void): Stray[] {
   const strays: Stray[] = [];
-  const isMarkdown = collection.inPlace ? ANY_MARKDOWN : STORE_PAGE;
   const folders = [""];
   for (const prefix of folders) {
     const folder = `${collection.dir}${sep}${prefix}`;
@@ -43,7 +41,9 @@ export function scanPages(collection: Collection, visit: (name: string, stamp: S
         continue;
       }
       if (stats.isDirectory()) folders.push(`${name}/`);
-      else if (!isMarkdown.test(entry)) continue;
+      else if (!ANY_MARKDOWN.test(entry)) continue;
+      else if (!collection.inPlace && !entry.endsWith(".md"))
+        strays.push({ name, reason: "a page's name ends in .md" });
       else if (!stats.isFile())
         strays.push({
           name,

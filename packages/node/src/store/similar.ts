@@ -2,8 +2,7 @@ import { join } from "node:path";
 import { parsePage } from "@lore/core";
 import { keywordsOf, loadLexicon, overlapsClosely, RECIPE, rankPages } from "@lore/core/internal";
 import { withIndex } from "../cache/with-index.ts";
-import { decodeForReading } from "../files/encoding.ts";
-import { readPlainFile } from "../files/plain-file.ts";
+import { readForReading } from "../files/text-file.ts";
 import type { Context } from "../settings/context.ts";
 import type { Store } from "./store.ts";
 
@@ -26,9 +25,7 @@ export async function findSimilar(store: Store, id: string, text: string, contex
       ({ record, supersededBy }) =>
         record.id !== id && supersededBy === null && !page.supersedes.includes(record.id),
     )
-    .filter(({ name }) =>
-      overlapsClosely(page, parsePage(decodeForReading(readPlainFile(join(store.dir, name)) ?? Buffer.of()))),
-    )
+    .filter(({ name }) => overlapsClosely(page, parsePage(readForReading(join(store.dir, name)) ?? "")))
     .slice(0, MOST_NAMED)
     .map(({ record }) => ({ id: record.id, title: record.title }));
 }

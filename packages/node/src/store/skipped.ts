@@ -1,4 +1,4 @@
-import { FLAG, MIN_BODY_CHARS, shellWord } from "@lore/core/internal";
+import { FLAG, KINDS, MIN_BODY_CHARS, nearest, shellWord } from "@lore/core/internal";
 import type { FreshIndex } from "../cache/with-index.ts";
 import type { Context } from "../settings/context.ts";
 import type { Reading } from "./reading.ts";
@@ -18,7 +18,7 @@ export function reportSkipped({ corpus, strays }: FreshIndex, { context, store }
     context.notify({
       code: "too_short",
       message: `skipped ${short.length} page(s) under ${MIN_BODY_CHARS} characters: ${nameSome(short)}`,
-      fix: `lore write --slug ${shellWord(short[0])} --append --body TEXT`,
+      fix: `lore write --slug ${shellWord(short[0])} --append --source PATH --body TEXT`,
     });
   }
   if (conflicted[0] !== undefined) {
@@ -41,4 +41,12 @@ export function reportStrays(strays: readonly Stray[], context: Context): void {
 function nameSome(names: readonly string[]): string {
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   return names.slice(0, MOST_NAMED).join(", ") + more;
+}
+
+/** An empty result for a kind that no page can be written in is most likely a slip. */
+export function reportUnknownKinds(kinds: readonly string[], context: Context): void {
+  for (const kind of kinds.filter((asked) => !KINDS.some((known) => known === asked.toLowerCase()))) {
+    const message = `nothing is of the kind "${kind}"; lore writes ${KINDS.join(", ")}`;
+    context.notify({ code: "unknown_kind", message, fix: `--kind ${nearest(kind, KINDS) ?? "KIND"}` });
+  }
 }

@@ -7,6 +7,7 @@ import { systemCode } from "../files/attempt.ts";
 import { decodeForEditing, encode, encodingOf } from "../files/encoding.ts";
 import { entryAt } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
+import { readForEditing } from "../files/text-file.ts";
 import { History } from "../history/history.ts";
 import { sweepIntoHistory } from "../history/sweep.ts";
 import { removeLeftovers } from "../lock/leftovers.ts";
@@ -126,8 +127,7 @@ function commit<P extends Plan>(
 }
 
 function isAsPlanned(store: Store, { id, before }: Edit): boolean {
-  const bytes = readPlainFile(pagePath(store, id));
-  return (bytes && decodeForEditing(bytes)) === before;
+  return readForEditing(pagePath(store, id)) === before;
 }
 
 /** A new page must not replace, or be written through, something that was not read as a page. */

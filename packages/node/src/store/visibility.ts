@@ -1,4 +1,7 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { shellWord } from "@lore/core/internal";
+import { attempt } from "../files/attempt.ts";
 import { runGit } from "../git/run.ts";
 import type { Context } from "../settings/context.ts";
 import type { Store } from "./store.ts";
@@ -28,5 +31,15 @@ export function reportCommittedPages(store: Store, context: Context): void {
     code: "still_in_git",
     message: "the store is private now, but git still tracks the pages that were committed",
     fix: `git -C ${shellWord(store.root)} rm -r --cached .memory`,
+  });
+}
+
+/** A store that has just become tracked is no longer shared with the other worktrees. */
+export function reportOtherWorktrees({ checkout }: Store, context: Context): void {
+  if (!checkout || !attempt(() => readdirSync(join(checkout.commonDir, "worktrees")).length)) return;
+  context.notify({
+    code: "other_worktrees",
+    message: "the other worktrees will not see these pages until their branches have them",
+    fix: "commit .memory, and merge that commit into each",
   });
 }

@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
-import { checkFormat, planEdit, type Shelf, shellWord, slugOf } from "@lore/core/internal";
+import { checkFormat, mergeLines, planEdit, type Shelf, shellWord, slugOf } from "@lore/core/internal";
 import { decodeForEditing, encode } from "../files/encoding.ts";
-import { readPlainFile } from "../files/plain-file.ts";
+import { readForEditing } from "../files/text-file.ts";
 import { logEvent, loggingRefusal } from "../log/log.ts";
 import type { Context, LoreOptions } from "../settings/context.ts";
 import { openStore } from "../store/open.ts";
+import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
 import { sourceResolver } from "../store/sources.ts";
 import { pagePath, type Store } from "../store/store.ts";
@@ -27,26 +28,28 @@ export interface EditResult {
   changed: boolean;
 }
 
+/** Beside a draft: the page as it was when the draft was taken. */
+const BASE_FILE = ".base";
+
 /** Lets the user edit a copy of a page, and gates the result. A refused edit is kept as a draft. */
 export async function editPage(options: EditOptions): Promise<EditResult> {
-  const { store, context } = openStore(options);
+  const { store, context } = await openStore(options);
   const { shelf } = openShelf(store, decodeForEditing);
-  const id = shelf.require(options.slug, (near) => `lore edit ${near}`);
-  const original = shelf.text(id) ?? "";
-  checkFormat(id, original);
-  const start = options.draft === undefined ? original : readDraft(resolve(context.cwd, options.draft), id);
+  const id = requirePage(shelf, options.slug, "edit", store, context);
+  const current = shelf.text(id) ?? "";
+  checkFormat(id, current);
+  const resumed = options.draft === undefined ? undefined : resolve(context.cwd, options.draft);
+  const base = (resumed && readForEditing(join(dirname(resumed), BASE_FILE))) ?? current;
+  const start = resumed === undefined ? current : readDraft(resumed, id);
 
   const folder = mkdtempSync(join(context.env.TMPDIR || tmpdir(), "lore-edit-"));
   const draft = join(folder, `${slugOf(id)}.md`);
-  const isChanged = () => decodeForEditing(readPlainFile(draft) ?? encode(original)) !== original;
-  writeFileSync(draft, encode(start));
+  const isChanged = () => (readForEditing(draft) ?? base) !== base;
+  keepDraft(draft, start, base);
   try {
     await options.openEditor(draft);
     const changed = isChanged();
-    if (changed)
-      await loggingRefusal(store, context, id, () =>
-        save(id, original, readDraft(draft, id), store, context),
-      );
+    if (changed) await loggingRefusal(store, context, id, () => save(id, base, draft, store, context));
     rmSync(folder, { recursive: true, force: true });
     return { id, path: pagePath(store, id), changed };
   } catch (error) {
@@ -57,18 +60,20 @@ export async function editPage(options: EditOptions): Promise<EditResult> {
   }
 }
 
-/** No lock is held while the editor is open, so the page may have changed under it. */
-async function save(
-  id: string,
-  original: string,
-  edited: string,
-  store: Store,
-  context: Context,
-): Promise<void> {
+/** No lock is held while the editor is open, so what other writers did meanwhile is merged in. */
+async function save(id: string, base: string, draft: string, store: Store, context: Context): Promise<void> {
   const sources = sourceResolver(store, { ...context, cwd: store.root });
+  const edited = readDraft(draft, id);
   const plan = (shelf: Shelf) => {
-    if (shelf.text(id) === original) return planEdit(id, edited, { shelf, sources, now: context.now() });
-    const message = `another writer changed ${id} while you were editing it, so copy that change into your draft`;
+    const current = shelf.text(id);
+    if (current === undefined)
+      throw new LoreError("edit_conflict", `${id} was removed while you were editing it`, "lore list");
+    const merged =
+      current === base ? undefined : mergeLines(edited, base, current, ["your edit", "the other writer"]);
+    if (!merged?.isConflicted)
+      return planEdit(id, merged?.text ?? edited, { shelf, sources, now: context.now() });
+    keepDraft(draft, merged.text, current);
+    const message = `another writer changed the same lines of ${id}, so the draft now has both between conflict markers`;
     throw new LoreError("edit_conflict", message, `lore show ${shellWord(id)}`);
   };
   const { notices } = await transact(store, context, { plan });
@@ -76,8 +81,14 @@ async function save(
   logEvent(store, context, "edit", { slug: id });
 }
 
+function keepDraft(path: string, text: string, base: string): void {
+  writeFileSync(path, encode(text));
+  writeFileSync(join(dirname(path), BASE_FILE), encode(base));
+}
+
 function readDraft(path: string, id: string): string {
-  const bytes = readPlainFile(path);
-  if (!bytes) throw new LoreError("usage", `the draft ${path} cannot be read`, `lore edit ${shellWord(id)}`);
-  return decodeForEditing(bytes);
+  const text = readForEditing(path);
+  if (text === undefined)
+    throw new LoreError("usage", `the draft ${path} cannot be read`, `lore edit ${shellWord(id)}`);
+  return text;
 }

@@ -7,7 +7,7 @@ import { planMode, type Step } from "../store/change-mode.ts";
 import { openStore } from "../store/open.ts";
 import { STORE_FOLDER, STORE_MODES, type Store, type StoreMode } from "../store/store.ts";
 import { asStoreError } from "../store/transaction.ts";
-import { reportCommittedPages, reportIgnoredPage } from "../store/visibility.ts";
+import { reportCommittedPages, reportIgnoredPage, reportOtherWorktrees } from "../store/visibility.ts";
 
 export interface InitOptions extends LoreOptions {
   /** Without it an existing store stays as it is, and a new one is gitignored. */
@@ -32,7 +32,7 @@ export async function initStore(options: InitOptions = {}): Promise<InitResult> 
   if (mode !== undefined && !STORE_MODES.includes(mode)) {
     throw new LoreError("usage", `"${mode}" is not a mode`, `lore init --mode ${STORE_MODES.join("|")}`);
   }
-  const { store, context } = openStore(options);
+  const { store, context } = await openStore(options);
   const wanted = mode ?? store.mode;
   const { steps, result } =
     wanted === "unmarked"
@@ -47,6 +47,8 @@ export async function initStore(options: InitOptions = {}): Promise<InitResult> 
     }
     sweepIntoHistory(result, context);
     reportIgnoredPage(result, "page", context);
+    if (store.exists && store.mode !== "tracked" && wanted === "tracked")
+      reportOtherWorktrees(result, context);
     if (wanted !== "unmarked") reportCommittedPages(result, context);
   }
   return {

@@ -3,7 +3,7 @@ import { decodeForReading } from "../files/encoding.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openForReading } from "../store/reading.ts";
 import { openShelf } from "../store/shelf.ts";
-import { reportStrays } from "../store/skipped.ts";
+import { reportStrays, reportUnknownKinds } from "../store/skipped.ts";
 import { type PageSummary, summarise } from "../store/summary.ts";
 
 export interface ListOptions extends LoreOptions {
@@ -24,7 +24,7 @@ export interface ListResult {
 
 export async function listPages(options: ListOptions = {}): Promise<ListResult> {
   const { kinds = [], tags = [] } = options;
-  const reading = openForReading(options);
+  const reading = await openForReading(options);
   const open = openShelf(reading.collection, decodeForReading);
   const successors = mapSuccessors(open.shelf);
   const unreadable = open.shelf.ids.filter((id) => open.shelf.text(id) === undefined);
@@ -38,6 +38,7 @@ export async function listPages(options: ListOptions = {}): Promise<ListResult> 
     .filter((page) => kinds.length === 0 || kinds.some((kind) => isSame(kind, page.kind)))
     .filter((page) => tags.every((tag) => page.tags.some((has) => isSame(tag, has))))
     .sort((a, b) => Number(b.updated > a.updated) - Number(b.updated < a.updated));
+  if (pages.length === 0) reportUnknownKinds(kinds, reading.context);
   return { folder: reading.store?.exists === false ? null : reading.collection.dir, pages };
 }
 

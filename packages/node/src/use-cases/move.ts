@@ -20,14 +20,14 @@ export interface MoveResult {
 
 /** Renames a page, along with its history and every reference to it. */
 export async function movePage(options: MoveOptions): Promise<MoveResult> {
-  const { store, context } = openStore(options);
+  const { store, context } = await openStore(options);
   const { from, to, updated, notices } = await transact(store, context, {
     plan: (shelf) => planMove(shelf, options.from, options.to),
     applied(plan, history) {
       const carried = history
         .versions(plan.from)
         .map((text) => history.record(plan.to, withSlug(text, plan.to)));
-      if (carried.every(Boolean)) history.forget(plan.from);
+      if (carried.every(Boolean)) history.markMoved(plan.from, plan.to);
     },
   });
   notices.forEach(context.notify);

@@ -22,7 +22,7 @@ export interface RemoveResult {
 }
 
 export async function removePage(options: RemoveOptions): Promise<RemoveResult> {
-  const { store, context } = openStore(options);
+  const { store, context } = await openStore(options);
   const { id, updated, dangling, notices, edits } = await transact(store, context, {
     plan: (shelf) => planRemove(shelf, options.slug),
   });

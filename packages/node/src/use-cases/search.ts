@@ -10,8 +10,7 @@ import {
   splitLines,
 } from "@lore/core/internal";
 import { type FreshIndex, withIndex } from "../cache/with-index.ts";
-import { decodeForReading } from "../files/encoding.ts";
-import { readPlainFile } from "../files/plain-file.ts";
+import { readForReading } from "../files/text-file.ts";
 import { History } from "../history/history.ts";
 import { logEvent } from "../log/log.ts";
 import type { Context, LoreOptions } from "../settings/context.ts";
@@ -93,7 +92,7 @@ async function runSearch(options: SearchOptions): Promise<{ report: SearchReport
   const { query = [], touching: typed = [], limit = 10, kinds, tags } = options;
   const wordings = (typeof query === "string" ? [query] : query).filter((wording) => wording.trim() !== "");
   checkRequest(wordings, typed, limit);
-  const reading = openForReading(options);
+  const reading = await openForReading(options);
   const { collection, context, store } = reading;
   if (store && !store.exists) {
     return {
@@ -143,7 +142,7 @@ function checkRequest(wordings: readonly string[], touching: readonly string[], 
 function describe(page: RankedPage, terms: string[], reading: Reading): Found {
   const { title, kind, updated, status, sources } = page.record;
   const { id, slug, path } = reading.identify(page.name);
-  const lines = splitLines(decodeForReading(readPlainFile(path) ?? Buffer.of()));
+  const lines = splitLines(readForReading(path) ?? "");
   const best = page.passages[0];
   const passage = best ? readPassage(best.passage, lines) : null;
   const hit: Hit = {

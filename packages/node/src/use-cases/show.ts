@@ -2,6 +2,7 @@ import { extractSection, mapSuccessors } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openForReading } from "../store/reading.ts";
+import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
 import { type PageSummary, summarise } from "../store/summary.ts";
 
@@ -18,13 +19,13 @@ export interface ShowResult extends PageSummary {
 }
 
 export async function showPage(options: ShowOptions): Promise<ShowResult> {
-  const reading = openForReading(options);
+  const reading = await openForReading(options);
   const open = openShelf(reading.collection, decodeForReading);
   const { shelf } = open;
   const [, name = options.slug, anchor] = shelf.has(options.slug)
     ? []
     : (/^([^#]+)#(.+)$/.exec(options.slug) ?? []);
-  const id = shelf.require(name, (near) => `lore show ${near}`);
+  const id = requirePage(shelf, name, "show", reading.store, reading.context);
   const text = shelf.text(id) ?? "";
   const section = options.section ?? anchor;
   const summary = summarise(id, open, mapSuccessors(shelf), reading);

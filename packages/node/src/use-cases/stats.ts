@@ -18,5 +18,5 @@ export async function readStats(options: StatsOptions = {}): Promise<Stats> {
       "lore stats --since 2026-01-31",
     );
   }
-  return summariseLog(readLog(openStore(options).store), since);
+  return summariseLog(readLog((await openStore(options)).store), since);
 }

@@ -1,6 +1,7 @@
 import { LoreError } from "@lore/core";
-import { planRestore, Shelf, shellWord } from "@lore/core/internal";
+import { planRestore, repoint, Shelf, shellWord } from "@lore/core/internal";
 import { History } from "../history/history.ts";
+import { lostPages } from "../history/lost.ts";
 import { logEvent } from "../log/log.ts";
 import { type LoreOptions, resolveContext } from "../settings/context.ts";
 import { locateStore } from "../store/locate.ts";
@@ -36,8 +37,19 @@ export async function undoPage(options: UndoOptions): Promise<UndoResult> {
     plan(shelf) {
       const known = new Shelf([...new Set([...shelf.ids, ...history.ids()])], (id) => shelf.text(id) ?? "");
       const id = known.require(options.slug, (near) => `lore undo ${near}`);
-      const text = history.versions(id).findLast((version) => version !== shelf.text(id));
-      if (text !== undefined) return { ...planRestore(shelf, id, text), id, text };
+      const renames = [...history.renames()].filter(([from]) => !shelf.has(from));
+      const to = renames.find(([from]) => from === id)?.[1];
+      if (to)
+        throw new LoreError(
+          "nothing_to_undo",
+          `${id} was renamed to ${to}`,
+          `lore mv ${shellWord(to)} ${shellWord(id)}`,
+        );
+      // An earlier version names other pages by the slugs that they had then.
+      const updated = (version: string) =>
+        renames.reduce((text, [from, now]) => repoint(text, [from], now), version);
+      const text = history.versions(id).findLast((version) => updated(version) !== shelf.text(id));
+      if (text !== undefined) return { ...planRestore(shelf, id, updated(text)), id, text };
       const message = `the history in ${context.loreHome} has no earlier version of ${id}`;
       throw new LoreError(
         "nothing_to_undo",
@@ -60,10 +72,10 @@ export async function restoreStore(options: LoreOptions = {}): Promise<RestoreRe
   const context = resolveContext(options);
   const store = locateStore(context);
   const history = new History(store.place, context);
-  if (!store.exists && store.mode !== "home" && history.state()?.mode === "tracked") store.mode = "tracked";
+  const lost = lostPages(store, context);
   const { edits } = await transact(store, context, {
     plan(shelf) {
-      const missing = history.standingIds().filter((id) => !shelf.has(id));
+      const missing = lost.filter((id) => !shelf.has(id));
       return {
         edits: missing
           .sort()

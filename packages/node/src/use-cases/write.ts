@@ -38,7 +38,7 @@ export interface WriteResult {
 
 /** Creates a page, or amends the one with this slug. The first write creates the store. */
 export async function writePage(options: WriteOptions): Promise<WriteResult> {
-  const { store, context } = openStore(options);
+  const { store, context } = await openStore(options);
   const sources = sourceResolver(store, context);
   const body =
     options.body instanceof Uint8Array ? decodeForReading(Buffer.from(options.body)) : options.body;

@@ -1,0 +1,27 @@
+import { LoreError } from "@lore/core";
+import { type Shelf, shellWord } from "@lore/core/internal";
+import { History } from "../history/history.ts";
+import type { Context } from "../settings/context.ts";
+import type { Store } from "./store.ts";
+
+/** The id of the page that `name` means. For one that is no longer there, the error says where it went. */
+export function requirePage(
+  shelf: Shelf,
+  name: string,
+  command: string,
+  store: Store | undefined,
+  context: Context,
+): string {
+  const history = store && shelf.find(name) === undefined ? new History(store.place, context) : undefined;
+  if (history?.ids().includes(name)) {
+    const to = history.renames().get(name);
+    if (to)
+      throw new LoreError("unknown_slug", `${name} was renamed to ${to}`, `lore ${command} ${shellWord(to)}`);
+    throw new LoreError(
+      "unknown_slug",
+      `no page "${name}", but the history has it`,
+      `lore undo ${shellWord(name)}`,
+    );
+  }
+  return shelf.require(name, (near) => `lore ${command} ${near}`);
+}
