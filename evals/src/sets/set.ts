@@ -1,5 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const OWN_SET = fileURLToPath(new URL("../../sets/freight.json", import.meta.url));
 
 export interface SetPage {
   slug: string;

@@ -18,6 +18,7 @@ export { keywordsOf, overlapsClosely } from "./search/overlap.ts";
 export { readPassage, roundScore } from "./search/passage.ts";
 export { loadLexicon } from "./search/query/lexicon.ts";
 export { type Query, type RankedPage, type Ranking, rankPages } from "./search/rank/rank.ts";
+export { rankPassages } from "./search/rank/rank-passages.ts";
 export { RECIPE, type Recipe } from "./search/rank/recipe.ts";
 export { indexDocuments } from "./search/ranker.ts";
 export { ALL_STEMMERS } from "./search/terms/all-stemmers.ts";

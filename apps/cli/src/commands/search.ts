@@ -1,16 +1,26 @@
-import { searchPages } from "@lore/node";
+import { statSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { searchPages, searchPassages } from "@lore/node";
 import { Command, Option } from "clipanion";
 import { type Report, StoreCommand } from "../command.ts";
-import { reportHits } from "../render/hits.ts";
+import { reportHits, reportPassages } from "../render/hits.ts";
+
+const SHORT_FORM_LIMIT = 5;
 
 export class SearchCommand extends StoreCommand {
   static override paths = [["search"]];
   static override usage = Command.Usage({
     description: "Find pages by words, or by the files that they cite",
-    details: "A page that was replaced is marked, and is listed under the page that replaces it.",
+    details: `
+      Search matches words, so give two or three wordings when you are unsure of the page's. A page
+      that was replaced is marked, and is listed under the page that replaces it.
+    `,
     examples: [
       ["By words", 'lore search "parallel writers lose sections"'],
+      ["In several wordings", 'lore search -q "lost updates" -q "race between writers" -q "page lock"'],
+      ["Word for word", `lore search '"could not acquire lock"'`],
       ["Before editing a file", "lore search --touching src/store.ts"],
+      ["The five best passages in any folder of Markdown", 'lore search ./docs "retry policy" "backoff"'],
     ],
   });
 
@@ -20,18 +30,42 @@ export class SearchCommand extends StoreCommand {
   touching = Option.Array("--touching", [], {
     description: "Put first the pages that cite this file or folder",
   });
+  kinds = Option.Array("--kind", [], {
+    description: "Only pages of this kind; repeat it for either of several",
+  });
+  tags = Option.Array("--tag", [], { description: "Only pages with this tag; repeat it for all of several" });
+  folder = Option.String("--in", { description: "Search this folder of Markdown instead of the store" });
+  passages = Option.Boolean("--passages", false, { description: "List passages, with their lines and text" });
   noCache = Option.Boolean("--no-cache", false, {
     description: "Rank the pages directly, with the same result",
   });
 
   async report(): Promise<Report> {
-    const result = await searchPages({
+    const [first = "", ...others] = this.words;
+    const isShortForm = this.folder === undefined && this.namesFolder(first);
+    const eachIsAWording = this.words.every((word) => /\s/.test(word));
+    const wordings = isShortForm ? others : eachIsAWording ? this.words : [this.words.join(" ")];
+    const options = {
       ...this.options,
-      query: [this.words.join(" "), ...this.queries],
+      query: [...wordings, ...this.queries],
       touching: this.touching,
-      limit: this.limit === undefined ? undefined : Number(this.limit),
+      kinds: this.kinds,
+      tags: this.tags,
+      in: isShortForm ? first : this.folder,
+      limit: this.limit === undefined ? (isShortForm ? SHORT_FORM_LIMIT : undefined) : Number(this.limit),
       cache: !this.noCache,
-    });
-    return reportHits(result, { inPlace: false });
+    };
+    if (isShortForm || this.passages) return reportPassages(await searchPassages(options));
+    return reportHits(await searchPages(options), { inPlace: options.in !== undefined });
+  }
+
+  /** A bare name is a word to search for, even where a folder has it. */
+  private namesFolder(argument: string): boolean {
+    if (!/^\.\.?(?:$|[\\/])/.test(argument) && !isAbsolute(argument)) return false;
+    try {
+      return statSync(resolve(this.options.cwd ?? ".", argument)).isDirectory();
+    } catch {
+      return false;
+    }
   }
 }

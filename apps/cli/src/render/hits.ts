@@ -1,4 +1,4 @@
-import type { Hit, SearchResult } from "@lore/node";
+import type { Hit, PassageHit, PassageResult, SearchResult } from "@lore/node";
 import type { Report } from "../command.ts";
 import { marksOf, NO_STORE } from "./marks.ts";
 
@@ -11,6 +11,19 @@ export function reportHits({ hits, ...findings }: SearchResult, options: { inPla
     lines: [
       headline(hits.length, "hit", findings),
       ...hits.map((hit) => hitLine(hit, options)),
+      ...unknownWords(findings),
+    ],
+  };
+}
+
+export function reportPassages({ query, queries, count, results, ...findings }: PassageResult): Report {
+  const { served_by, skipped, unmatched, guessed } = findings;
+  return {
+    json: { query, queries, count, results, served_by, skipped, unmatched, guessed },
+    lines: [
+      headline(count, "passage", findings),
+      ...results.flatMap(passageLines),
+      ...(count > 0 ? [""] : []),
       ...unknownWords(findings),
     ],
   };
@@ -32,4 +45,19 @@ function hitLine(hit: Hit, options: { inPlace: boolean }): string {
   const touches = hit.touching.length > 0 ? [`▸ touches ${hit.touching.join(", ")}`] : [];
   const summary = `${hit.id}  —  ${hit.title}  —  ${hit.snippet}   [${hit.score.toFixed(1)}] ${hit.updated}`;
   return [summary.trimEnd(), ...touches, ...marksOf(hit, options)].join("  ");
+}
+
+/** The text is indented, so that none of it can pass for a result's first line. */
+function passageLines({
+  path,
+  anchor,
+  startLine,
+  endLine,
+  score,
+  text,
+  superseded_by,
+}: PassageHit): string[] {
+  const place = `${path}${anchor === null ? "" : `#${anchor}`}:${startLine}-${endLine}  score ${score.toFixed(4)}`;
+  const mark = superseded_by === null ? "" : `  ⚠ superseded by ${superseded_by}`;
+  return ["", place + mark, ...text.split("\n").map((line) => `    ${line}`.trimEnd())];
 }

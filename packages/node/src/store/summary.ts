@@ -26,7 +26,9 @@ export function summarise(
 ): PageSummary {
   const { title, kind, created, updated, status, supersedes, sources, tags } = shelf.page(key);
   const { id, slug, path } = reading.identify(nameOf(key));
-  const superseded_by = successors.get(key)?.[0] ?? null;
+  const [successor = null] = successors.get(key) ?? [];
+  const superseded_by =
+    successor !== null && shelf.has(successor) ? reading.identify(nameOf(successor)).id : successor;
   return {
     id,
     slug,

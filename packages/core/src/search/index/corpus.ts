@@ -3,6 +3,8 @@ import { COLUMN, FLAG, type LabelType, label, type PageRecord } from "./format.t
 import type { Postings } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 
+const MOST_REMEMBERED_TERMS = 500;
+
 /** A segment, with a 1 in `live` for each page that is still as it was indexed. */
 export interface Part {
   segment: Segment;
@@ -24,12 +26,16 @@ export class Corpus {
   readonly span: number;
   /** 1 for each page that can be a hit. */
   readonly searchable: Uint8Array;
+  /** By page: the length of the body, and of the title. */
   readonly words: Uint32Array;
+  readonly titleWords: Uint32Array;
   readonly count: number = 0;
   readonly averageWords: number;
+  readonly averageTitleWords: number;
   /** Live pages that have a flag. */
   readonly flagged: { page: number; flags: number }[] = [];
   readonly #parts: (Part & { base: number })[] = [];
+  readonly #postings = new Map<string, PlacedPostings[]>();
 
   constructor(parts: readonly Part[]) {
     this.span = 0;
@@ -39,7 +45,9 @@ export class Corpus {
     }
     this.searchable = new Uint8Array(this.span);
     this.words = new Uint32Array(this.span);
+    this.titleWords = new Uint32Array(this.span);
     let total = 0;
+    let titleTotal = 0;
     for (const { segment, live, base } of this.#parts) {
       for (let local = 0; local < live.length; local++) {
         if (!live[local]) continue;
@@ -51,17 +59,27 @@ export class Corpus {
         this.words[base + local] = words;
         this.count++;
         total += words;
+        const titleWords = segment.cell(local, COLUMN.titleWords);
+        this.titleWords[base + local] = titleWords;
+        titleTotal += titleWords;
       }
     }
     this.averageWords = Math.max(1, total / Math.max(1, this.count));
+    this.averageTitleWords = Math.max(1, titleTotal / Math.max(1, this.count));
   }
 
   /** The postings of a term. They may name pages that are not `searchable`. */
   postings(term: string): PlacedPostings[] {
-    return this.#parts.flatMap(({ segment, base }) => {
-      const postings = segment.postings(term);
-      return postings?.pages.some((page) => this.searchable[base + page]) ? [{ postings, base }] : [];
-    });
+    const placed =
+      this.#postings.get(term) ??
+      this.#parts.flatMap(({ segment, base }) => {
+        const postings = segment.postings(term);
+        return postings?.pages.some((page) => this.searchable[base + page]) ? [{ postings, base }] : [];
+      });
+    // A ranker that lives long must not come to hold the whole index decoded.
+    if (this.#postings.size >= MOST_REMEMBERED_TERMS) this.#postings.clear();
+    this.#postings.set(term, placed);
+    return placed;
   }
 
   /** Each once and in order. Some may be left only in pages that are gone. */

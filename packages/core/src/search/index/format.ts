@@ -15,7 +15,7 @@ import type { Extent } from "./bytes.ts";
  */
 
 /** Raise it with any change to the layout, or to the terms or the record that a text gives. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export const FOOTER_BYTES = 8;
 export const TERMS_PER_BLOCK = 128;
 
@@ -42,8 +42,15 @@ export interface Stamp {
 export const STAMP_WIDTH = 4;
 
 /** The columns of the table. `updated` is a date as the number YYYYMMDD. */
-export const COLUMN = { recordOffset: 0, recordLength: 1, words: 2, updated: 3, flags: 4 } as const;
-export const TABLE_WIDTH = 5;
+export const COLUMN = {
+  recordOffset: 0,
+  recordLength: 1,
+  words: 2,
+  titleWords: 3,
+  updated: 4,
+  flags: 5,
+} as const;
+export const TABLE_WIDTH = 6;
 
 export const FLAG = { tooShort: 1, conflicted: 2 } as const;
 

@@ -26,7 +26,8 @@ export class Indexer {
 
   add(name: string, stamp: Stamp, document: Document): void {
     const { id, title, kind, updated, status, supersededBy, sources, flags } = document;
-    const passages = flags & FLAG.tooShort ? [] : this.#collectWords(document);
+    const { passages, titleWords } =
+      flags & FLAG.tooShort ? { passages: [], titleWords: 0 } : this.#collectWords(document);
     const end = this.#words.position;
     const bodyStart = passages[0]?.[3] ?? end;
     const aliases = [...new Set([slugOf(id), document.slug])].filter((alias) => alias !== id && alias !== "");
@@ -47,6 +48,7 @@ export class Indexer {
       stamp,
       record: encodeJson(record),
       words: end - bodyStart,
+      titleWords,
       updated: Number(updated.replaceAll("-", "")) || 0,
       flags,
     });
@@ -56,10 +58,11 @@ export class Indexer {
       postings.add(postings.idOf(term), page, 0, 0, NO_POSITIONS, 0, 0);
   }
 
-  #collectWords({ id, title, tags, body, firstLine, languages }: Document): PassageRecord[] {
+  #collectWords({ id, title, tags, body, firstLine, languages }: Document) {
     const words = this.#words;
     const vocabulary = this.#vocabulary(languages[0] ?? "en");
     words.add(title, vocabulary);
+    const titleWords = words.position;
     words.endField();
     // A slug mostly repeats the title, which should not count twice.
     for (const field of [id, ...tags]) {
@@ -67,11 +70,12 @@ export class Indexer {
       words.endField();
     }
     const lines = splitLines(body);
-    return splitPassages(lines).map(({ anchor, from, first, last }) => {
+    const passages = splitPassages(lines).map(({ anchor, from, first, last }): PassageRecord => {
       const firstWord = words.position;
       words.add(lines.slice(from, last + 1).join("\n"), vocabulary);
       return [anchor, firstLine + first, firstLine + last, firstWord];
     });
+    return { passages, titleWords };
   }
 
   #vocabulary(language: Language): Vocabulary {

@@ -15,6 +15,7 @@ export interface PageRow {
   stamp: Stamp;
   record: Uint8Array;
   words: number;
+  titleWords: number;
   updated: number;
   flags: number;
 }
@@ -28,9 +29,9 @@ export class SegmentWriter {
   readonly #table: number[] = [];
 
   /** Returns the page's number. */
-  addPage({ name, stamp, record, words, updated, flags }: PageRow): number {
+  addPage({ name, stamp, record, words, titleWords, updated, flags }: PageRow): number {
     this.#stamps.push(stamp.size, stamp.mtimeMs, stamp.ctimeMs, stamp.ino);
-    this.#table.push(...this.#out.record(record), words, updated, flags);
+    this.#table.push(...this.#out.record(record), words, titleWords, updated, flags);
     return this.#names.push(name) - 1;
   }
 
@@ -44,6 +45,7 @@ export class SegmentWriter {
         stamp: segment.stamp(page),
         record: segment.recordBytes(page),
         words: segment.cell(page, COLUMN.words),
+        titleWords: segment.cell(page, COLUMN.titleWords),
         updated: segment.cell(page, COLUMN.updated),
         flags: segment.cell(page, COLUMN.flags),
       });

@@ -2,6 +2,7 @@ import { editDistance } from "../../text/nearest.ts";
 import type { Corpus } from "../index/corpus.ts";
 import { foldAccents } from "../terms/fold.ts";
 import type { Lexicon } from "./lexicon.ts";
+import { findRelatives } from "./relatives.ts";
 import { type QueryWord, stemsIn } from "./wording.ts";
 
 /** A shorter word is one slip away from too many others. */
@@ -9,6 +10,8 @@ const SHORTEST_TYPO = 5;
 const SHORTEST_WITH_TWO_TYPOS = 9;
 const SHORTEST_PREFIX = 3;
 const MOST_GUESSES = 8;
+/** Stricter than for a known word, or `post` would keep `postgres` from being reported as unmatched. */
+const CLOSE_RELATIVE = 0.7;
 
 /** The terms that a word which no page has may be the start of, or a slip for. */
 export function guessTerms(word: QueryWord, corpus: Corpus, lexicon: Lexicon): string[] {
@@ -18,6 +21,7 @@ export function guessTerms(word: QueryWord, corpus: Corpus, lexicon: Lexicon): s
     () => corpus.termsStartingWith(typed).toSorted((a, b) => a.length - b.length),
     () => slips(typed).flatMap((slip) => stemsIn(slip, lexicon)),
     () => nearTerms(typed, word.terms, corpus, lexicon),
+    () => findRelatives(word.terms, CLOSE_RELATIVE, corpus),
   ];
   for (const tier of tiers) {
     const found: string[] = [];

@@ -55,3 +55,26 @@ function markStopWords(words: QueryWord[], { languages, stopWords }: Lexicon): v
   const isShouted = plain.every((word) => !/[a-z]/.test(word.source));
   for (const word of stops) word.isStop = isShouted || !/^[A-Z]{2,}$/.test(word.source);
 }
+
+/** Whether a word in several parts is a name from code, such as `maxRetry` or `ADR-0042`, and not `read-only`. */
+export function isIdentifier(source: string): boolean {
+  return /_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]-?\d/.test(source);
+}
+
+/** Each quoted phrase, and an identifier that is all that the wording asks for. */
+export function exactRuns(words: QueryWord[]): QueryWord[][] {
+  const phrases = new Map<number, QueryWord[]>();
+  for (const word of words) {
+    if (word.phrase === undefined || (word.role !== "word" && word.role !== "letter")) continue;
+    phrases.set(word.phrase, [...(phrases.get(word.phrase) ?? []), word]);
+  }
+  const isAlone = new Set(words.filter((word) => !word.isStop).map((word) => word.source)).size === 1;
+  const identifiers = words.filter((word) => word.role === "whole" && (isAlone || word.phrase !== undefined));
+  return [...phrases.values(), ...identifiers.map((word) => [word])];
+}
+
+/** The word in its own case, and without the rest of its identifier. */
+export function asTyped({ form, source, role }: QueryWord): string {
+  const at = role === "word" ? source.toLowerCase().indexOf(form) : -1;
+  return source.toLowerCase() === form || at < 0 ? source : source.slice(at, at + form.length);
+}

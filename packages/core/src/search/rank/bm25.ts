@@ -1,54 +1,48 @@
 import MiniSearch from "minisearch";
-import type { MatchedWording, Setting } from "./match-wording.ts";
+import { type Clause, rarityOf } from "./clause.ts";
+import type { Setting } from "./match-wording.ts";
 
 /**
- * Scores every page that has a word of the query, with a MiniSearch that holds only those words.
- * Loading the whole index would give the same scores a hundred times slower.
+ * Scores pages with a MiniSearch that holds only the query's words. Loading the whole index would give
+ * the same scores a hundred times slower.
  */
 export function scorePages(
-  { weights, weak }: MatchedWording,
+  weights: Map<Clause, number>,
+  pages: readonly number[],
   { corpus, recipe }: Setting,
 ): Map<number, number> {
-  const clauses = [...weights.keys()];
-  const documentIds: Record<number, number> = {};
-  const fieldLength: Record<number, number[]> = {};
-  const index = clauses.map((clause, number): [string, Record<number, Record<number, number>>] => {
-    const counts: Record<number, number> = {};
-    for (const page of clause.pages) {
-      counts[page] = clause.counts[page] ?? 0;
-      documentIds[page] = page;
-      fieldLength[page] ??= [corpus.words[page] ?? 0];
-    }
-    return [String(number), { 0: counts }];
-  });
-  // Head and body are one field, so that a word in both saturates once (BM25F).
+  const boosts: number[] = [];
+  const index = [...weights].map(
+    ([clause, weight], number): [string, Record<number, Record<number, number>>] => {
+      const found = pages.filter((page) => clause.frequencies[page]);
+      // MiniSearch takes a word's rarity from the pages that it holds, and the whole store's is wanted.
+      boosts.push((weight * clause.rarity) / rarityOf(found.length, corpus));
+      return [
+        String(number),
+        { 0: Object.fromEntries(found.map((page) => [page, clause.frequencies[page] ?? 0])) },
+      ];
+    },
+  );
   const engine = MiniSearch.loadJS(
     {
       index,
-      documentIds,
-      fieldLength,
+      documentIds: Object.fromEntries(pages.map((page) => [page, page])),
       documentCount: corpus.count,
       nextId: corpus.span,
+      // The fields are already one frequency with their lengths allowed for, so that a word saturates once.
       fieldIds: { text: 0 },
-      averageFieldLength: [corpus.averageWords],
+      fieldLength: Object.fromEntries(pages.map((page) => [page, [1]])),
+      averageFieldLength: [1],
       storedFields: {},
       dirtCount: 0,
       serializationVersion: 2,
     },
     { fields: ["text"], tokenize: (query) => query.split(" "), processTerm: (term) => term },
   );
-  const boosts = [...weights.values()];
   const results = engine.search(index.map(([term]) => term).join(" "), {
-    bm25: { k: recipe.k1, b: recipe.b, d: 0 },
+    bm25: { k: recipe.k1, b: 0, d: 0 },
     boostTerm: (term) => boosts[Number(term)] ?? 1,
   });
-
-  const strong = clauses.filter((clause) => !weak.has(clause));
-  const scores = new Map<number, number>();
-  for (const { id, score, queryTerms } of results) {
-    // MiniSearch multiplies by the number of matched words, which lets common ones outvote a rare one.
-    if (weak.size === 0 || strong.some((clause) => clause.counts[id]))
-      scores.set(id, score / queryTerms.length);
-  }
-  return scores;
+  // MiniSearch multiplies by the number of matched words, which lets common ones outvote a rare one.
+  return new Map(results.map(({ id, score, queryTerms }) => [id, score / queryTerms.length]));
 }

@@ -1,4 +1,5 @@
 import type { Corpus } from "../index/corpus.ts";
+import { byDateThenName } from "./order.ts";
 
 /** Follows supersession through the index. Either page's word for it is enough. */
 export class Chains {
@@ -9,25 +10,17 @@ export class Chains {
     this.#corpus = corpus;
   }
 
-  /** The id of the page that replaces this one. A stamp that names no page is still reported. */
-  supersededBy(page: number): string | null {
-    const successor = this.#successor(page);
-    return successor === undefined
-      ? this.#corpus.record(page).supersededBy
-      : this.#corpus.record(successor).id;
-  }
-
   /** The page's replacements in order, the current one last. A cycle has no current page, so none. */
   replacements(page: number): number[] {
     const chain = new Set<number>();
-    for (let next = this.#successor(page); next !== undefined; next = this.#successor(next)) {
+    for (let next = this.successor(page); next !== undefined; next = this.successor(next)) {
       if (chain.has(next)) return [];
       chain.add(next);
     }
     return [...chain];
   }
 
-  #successor(page: number): number | undefined {
+  successor(page: number): number | undefined {
     if (!this.#successors.has(page)) this.#successors.set(page, this.#findSuccessor(page));
     return this.#successors.get(page);
   }
@@ -41,7 +34,7 @@ export class Chains {
       .filter((name) => name === id || this.#find(name) === page)
       .flatMap((name) => corpus.labelled("supersedes", name))
       .filter((claimant) => claimant !== page)
-      .sort((a, b) => corpus.updated(b) - corpus.updated(a) || (corpus.name(a) < corpus.name(b) ? -1 : 1))[0];
+      .sort((a, b) => byDateThenName(a, b, corpus))[0];
   }
 
   #find(name: string): number | undefined {

@@ -1,37 +1,33 @@
 import type { Corpus, PlacedPostings } from "../index/corpus.ts";
+import type { Recipe } from "./recipe.ts";
 
 /** One word of a query against the corpus. Its terms are alternatives, and count as one. */
 export class Clause {
   readonly terms: readonly string[];
-  /** The searchable pages that have it. */
+  /** The searchable pages that have it, or a relative of it. */
   readonly pages: number[] = [];
-  /** By page: how often it occurs, an occurrence in the head counting `headWeight` times. */
-  readonly counts: Float32Array;
-  /** BM25's inverse document frequency, as MiniSearch reckons it. */
+  /** By page: its BM25F frequency, which is each field's count over that field's length, weighted and summed. */
+  readonly frequencies: Float64Array;
+  /** BM25's inverse document frequency. A page that has only a relative counts in part. */
   readonly rarity: number;
   readonly #postings: PlacedPostings[];
   readonly #positions = new Map<number, number[]>();
 
-  constructor(terms: readonly string[], corpus: Corpus, headWeight: number) {
-    this.terms = terms;
+  constructor(terms: readonly string[], relatives: readonly string[], corpus: Corpus, recipe: Recipe) {
     this.#postings = terms.flatMap((term) => corpus.postings(term));
-    this.counts = new Float32Array(this.#postings.length > 0 ? corpus.span : 0);
-    for (const { postings, base } of this.#postings) {
-      const { pages, headCounts, bodyCounts } = postings;
-      for (let at = 0; at < pages.length; at++) {
-        const page = base + (pages[at] ?? 0);
-        if (!corpus.searchable[page]) continue;
-        const before = this.counts[page] ?? 0;
-        if (before === 0) this.pages.push(page);
-        this.counts[page] = Math.max(before, headWeight * (headCounts[at] ?? 0) + (bodyCounts[at] ?? 0));
-      }
-    }
-    this.rarity = Math.log(1 + (corpus.count - this.pages.length + 0.5) / (this.pages.length + 0.5));
+    const related = relatives.filter((term) => corpus.postings(term).length > 0);
+    this.terms = [...terms, ...related];
+    this.frequencies = new Float64Array(this.#postings.length + related.length > 0 ? corpus.span : 0);
+    for (const placed of this.#postings) this.#count(placed, undefined, corpus, recipe);
+    const own = this.pages.length;
+    for (const placed of related.flatMap((term) => corpus.postings(term)))
+      this.#count(placed, recipe.relativeWeight, corpus, recipe);
+    this.rarity = rarityOf(own + (this.pages.length - own) * recipe.relativeWeight, corpus);
   }
 
-  /** In rising order. */
+  /** Where the word itself stands, in rising order. */
   positionsIn(page: number): number[] {
-    if (!this.counts[page]) return [];
+    if (!this.frequencies[page]) return [];
     let positions = this.#positions.get(page);
     if (!positions) {
       const lists = this.#postings.map(({ postings, base }) => postings.positionsIn(page - base));
@@ -40,4 +36,39 @@ export class Clause {
     }
     return positions;
   }
+
+  /** Alternatives are the same occurrences filed twice, so the highest counts. Relatives add to it. */
+  #count(
+    { postings, base }: PlacedPostings,
+    relativeWeight: number | undefined,
+    corpus: Corpus,
+    recipe: Recipe,
+  ): void {
+    const { pages, headCounts, bodyCounts } = postings;
+    const { searchable, words, titleWords, averageWords, averageTitleWords } = corpus;
+    const { b, titleB, headWeight } = recipe;
+    const { frequencies } = this;
+    for (let at = 0; at < pages.length; at++) {
+      const page = base + (pages[at] ?? 0);
+      if (!searchable[page]) continue;
+      const head =
+        (headCounts[at] ?? 0) / (1 - titleB + (titleB * (titleWords[page] ?? 0)) / averageTitleWords);
+      const frequency =
+        headWeight * head + (bodyCounts[at] ?? 0) / (1 - b + (b * (words[page] ?? 0)) / averageWords);
+      const before = frequencies[page] ?? 0;
+      if (before === 0) this.pages.push(page);
+      frequencies[page] =
+        relativeWeight === undefined ? Math.max(before, frequency) : before + relativeWeight * frequency;
+    }
+  }
+}
+
+/** As MiniSearch reckons it. */
+export function rarityOf(pagesWithIt: number, corpus: Corpus): number {
+  return Math.log(1 + (corpus.count - pagesWithIt + 0.5) / (pagesWithIt + 0.5));
+}
+
+/** From 0 to `k1 + 1`: each repeat of a word adds less than the last. */
+export function saturate(frequency: number, { k1 }: Recipe): number {
+  return (frequency * (k1 + 1)) / (frequency + k1);
 }

@@ -1,25 +1,22 @@
 import type { Corpus } from "../index/corpus.ts";
 import { guessTerms } from "../query/guess.ts";
 import type { Lexicon } from "../query/lexicon.ts";
-import { type QueryWord, readWording } from "../query/wording.ts";
+import { findRelatives } from "../query/relatives.ts";
+import { asTyped, exactRuns, isIdentifier, type QueryWord, readWording } from "../query/wording.ts";
 import { Clause } from "./clause.ts";
 import type { Recipe } from "./recipe.ts";
-
-/** A clause where it stands in the wording. */
-export interface Step {
-  clause: Clause;
-  offset: number;
-}
+import type { Run } from "./runs.ts";
 
 /** A wording, looked up in a corpus. */
 export interface MatchedWording {
+  /** The clauses that make a page a hit, with their weights. */
   weights: Map<Clause, number>;
-  /** Clauses that add to a page's score, but are too weak to make it a hit. */
-  weak: Set<Clause>;
-  /** The words that count, in their order. */
-  sequence: Step[];
+  /** Stop words and single characters, which only help to order the best hits. */
+  hints: Map<Clause, number>;
+  /** The whole wording, if it has several words that count. A shell strips the quotes that would mark it. */
+  verbatim: Run;
   /** Runs that a page must have word for word to be put first. */
-  exact: Step[][];
+  exact: Run[];
   /** Words that no page has, as typed: those taken for a typo or prefix, and the rest. */
   guessed: string[];
   unmatched: string[];
@@ -33,73 +30,63 @@ export interface Setting {
 
 /** Guessing scans the dictionary, and a pasted log can hold hundreds of unknown words. */
 const MOST_GUESSED_WORDS = 6;
+const RELATIVE_SHARE = 0.55;
 
 export function matchWording(text: string, { corpus, lexicon, recipe }: Setting): MatchedWording {
-  const clauses = new Map<string, Clause>();
-  const clauseOf = ({ terms }: { terms: string[] }) => {
-    const clause = clauses.get(terms.join()) ?? new Clause(terms, corpus, recipe.headWeight);
-    clauses.set(terms.join(), clause);
-    return clause;
-  };
   const words = readWording(text, lexicon);
-  const counted = words.filter((word) => !word.isStop || !recipe.dropStopWords);
-  const sourcesOf = (role: QueryWord["role"]) =>
-    new Set(
-      counted
-        .filter((word) => word.role === role && clauseOf(word).pages.length > 0)
-        .map((word) => word.source),
-    );
-  const [knownWholes, knownPairs] = [sourcesOf("whole"), sourcesOf("pair")];
-  const paired = new Set(counted.filter((word) => word.role === "pair").map((word) => word.source));
-  const weights = { word: 1, pair: 1, whole: recipe.wholeWeight, letter: recipe.letterWeight };
-  const exact = recipe.exactFirst
-    ? exactRuns(words).map((run) => run.map((word) => ({ clause: clauseOf(word), offset: word.offset })))
-    : [];
+  const clauseOf = rememberClauses(corpus, recipe);
+  const isKnown = (word: QueryWord) => word.terms.some((term) => corpus.postings(term).length > 0);
+  const sourcesOf = (some: QueryWord[]) => new Set(some.map((word) => word.source));
+  const paired = sourcesOf(words.filter((word) => word.role === "pair"));
+  const knownInOnePiece = sourcesOf(
+    words.filter((word) => (word.role === "whole" || word.role === "pair") && isKnown(word)),
+  );
   const matched: MatchedWording = {
     weights: new Map(),
-    weak: new Set(),
-    sequence: [],
-    exact,
+    hints: new Map(),
+    verbatim: [],
+    exact: [],
     guessed: [],
     unmatched: [],
   };
-
   let guesses = recipe.guessWeight > 0 ? MOST_GUESSED_WORDS : 0;
-  for (const word of counted) {
-    let clause = clauseOf(word);
-    const isWeak = word.role === "letter" && paired.has(word.source);
-    let weight = word.role === "letter" && !isWeak ? 1 : weights[word.role];
-    if (clause.pages.length === 0 && word.role === "word" && !knownWholes.has(word.source)) {
-      if (word.phrase === undefined && guesses-- > 0)
-        clause = clauseOf({ terms: guessTerms(word, corpus, lexicon) });
-      weight *= recipe.guessWeight;
-      (clause.pages.length > 0 ? matched.guessed : matched.unmatched).push(asTyped(word));
-    } else if (clause.pages.length === 0 && (word.role === "pair" || (word.role === "letter" && !isWeak))) {
-      if (!knownPairs.has(word.source)) matched.unmatched.push(word.source);
-    }
-    if (clause.pages.length === 0 || weight === 0) continue;
-    if (!isWeak) matched.weak.delete(clause);
-    else if (!matched.weights.has(clause)) matched.weak.add(clause);
-    matched.weights.set(clause, Math.max(weight, matched.weights.get(clause) ?? 0));
-    if (word.role === "word" || word.role === "pair") matched.sequence.push({ clause, offset: word.offset });
-  }
-  return matched;
-}
 
-/** Each quoted phrase, and each identifier: `max_retry_ms` and `ADR-0042`, but not `read-only`. */
-function exactRuns(words: QueryWord[]): QueryWord[][] {
-  const phrases = new Map<number, QueryWord[]>();
+  const add = (clause: Clause, weight: number, weights = matched.weights) => {
+    if (weight > 0 && clause.pages.length > 0)
+      weights.set(clause, Math.max(weight, weights.get(clause) ?? 0));
+  };
   for (const word of words) {
-    if (word.phrase === undefined || (word.role !== "word" && word.role !== "letter")) continue;
-    phrases.set(word.phrase, [...(phrases.get(word.phrase) ?? []), word]);
+    const { role, source, terms } = word;
+    if (word.isStop && recipe.stopWordWeight < 1) add(clauseOf(terms), recipe.stopWordWeight, matched.hints);
+    else if (role === "letter" && paired.has(source))
+      add(clauseOf(terms), recipe.letterWeight, matched.hints);
+    // The parts of `read-only` are what it means, while those of `max_retry_ms` are a poor second to it.
+    else if (role === "whole") add(clauseOf(terms), recipe.wholeWeight / (isIdentifier(source) ? 1 : 2));
+    else if (isKnown(word)) {
+      const isPart = role === "word" && isIdentifier(source) && knownInOnePiece.has(source);
+      const relatives =
+        recipe.relativeWeight > 0 && !isPart ? findRelatives(terms, RELATIVE_SHARE, corpus) : [];
+      add(clauseOf(terms, relatives), isPart ? recipe.partWeight : 1);
+    } else if (!knownInOnePiece.has(source)) {
+      const mayGuess = role === "word" && word.phrase === undefined && guesses-- > 0;
+      const guessed = mayGuess ? guessTerms(word, corpus, lexicon) : [];
+      add(clauseOf(guessed), recipe.guessWeight);
+      (guessed.length > 0 ? matched.guessed : matched.unmatched).push(asTyped(word));
+    }
   }
-  const isAlone = new Set(words.filter((word) => !word.isStop).map((word) => word.source)).size === 1;
-  const identifiers = words.filter((word) => word.role === "whole" && isAlone);
-  return [...phrases.values(), ...identifiers.map((word) => [word])];
+  const stepsOf = (run: QueryWord[]) => run.map(({ terms, offset }) => ({ clause: clauseOf(terms), offset }));
+  const steps = words.filter(({ role }) => role === "word" || role === "letter");
+  const verbatim =
+    steps.filter((word) => word.role === "word" && !word.isStop).length > 1 ? stepsOf(steps) : [];
+  return { ...matched, verbatim, exact: recipe.exactFirst ? exactRuns(words).map(stepsOf) : [] };
 }
 
-/** The word in its own case, and without the rest of its identifier. */
-function asTyped({ form, source }: QueryWord): string {
-  const at = source.toLowerCase().indexOf(form);
-  return source.toLowerCase() === form || at < 0 ? source : source.slice(at, at + form.length);
+/** A word that a query repeats is one clause, and counts once. */
+function rememberClauses(corpus: Corpus, recipe: Recipe) {
+  const clauses = new Map<string, Clause>();
+  return (terms: string[], relatives: string[] = []): Clause => {
+    const clause = clauses.get(terms.join()) ?? new Clause(terms, relatives, corpus, recipe);
+    clauses.set(terms.join(), clause);
+    return clause;
+  };
 }

@@ -1,5 +1,5 @@
 import { lastAtOrBefore } from "../index/postings.ts";
-import type { Clause } from "./clause.ts";
+import { type Clause, saturate } from "./clause.ts";
 import type { Setting } from "./match-wording.ts";
 
 /** A passage of this many words is neither favoured nor held back for its length. */
@@ -23,9 +23,8 @@ export function scorePassages(
       for (; (positions[at] ?? limit) < limit; at++) count++;
       if (passage < 0) continue;
       const words = Math.min(limit, end) - (starts[passage] ?? 0);
-      const damping = recipe.k1 * (0.5 + (0.5 * words) / TYPICAL_WORDS);
-      scores[passage] =
-        (scores[passage] ?? 0) + (weight * clause.rarity * count * (recipe.k1 + 1)) / (count + damping);
+      const frequency = count / (0.5 + (0.5 * words) / TYPICAL_WORDS);
+      scores[passage] = (scores[passage] ?? 0) + weight * clause.rarity * saturate(frequency, recipe);
     }
   }
   return scores;

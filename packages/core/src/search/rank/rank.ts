@@ -4,7 +4,7 @@ import { fuse } from "./fuse.ts";
 import { matchWording, type Setting } from "./match-wording.ts";
 import { bestPages } from "./order.ts";
 import { scorePassages } from "./passage-score.ts";
-import { scoreWording } from "./score-wording.ts";
+import { scoreWordings } from "./score-wording.ts";
 import { findTouching, type Touch } from "./touching.ts";
 
 export interface Query {
@@ -24,6 +24,8 @@ export interface RankedPage {
   score: number;
   touching: string[];
   supersededBy: string | null;
+  /** The file name of the page that `supersededBy` names, if there is one. */
+  successor: string | undefined;
   /** The passages that match, best first. If none does, the page's first. */
   passages: { passage: PassageRecord; score: number }[];
 }
@@ -40,9 +42,11 @@ export function rankPages(query: Query, setting: Setting): Ranking {
   const { corpus } = setting;
   const isAllowed = filterOf(query, setting);
   const wordings = query.wordings.map((text) => matchWording(text, setting));
-  const scores = fuse(wordings.map((wording) => scoreWording(wording, setting, isAllowed)));
   const touches = findTouching(query.touching ?? [], corpus);
-  const candidates = [...touchingFirst(touches, scores, setting), ...bestPages(scores, query.limit, corpus)];
+  const scores = fuse(
+    scoreWordings(wordings, { limit: query.limit, also: [...touches.keys()], isAllowed }, setting),
+  );
+  const candidates = [...touchingFirst(touches, scores, setting), ...bestPages(scores, scores.size, corpus)];
   const chains = new Chains(corpus);
   const listed = listWithReplacements(
     candidates.filter((page) => isAllowed?.(page) ?? true),
@@ -56,6 +60,7 @@ export function rankPages(query: Query, setting: Setting): Ranking {
   const weights = new Map(wordings.flatMap((wording) => [...wording.weights]));
   const pages = listed.map(({ page, rankedAs }): RankedPage => {
     const record = corpus.record(page);
+    const successor = chains.successor(page);
     const passageScores = scorePassages(page, weights, setting);
     const passages = record.passages
       .map((passage, index) => ({ passage, score: passageScores[index] ?? 0 }))
@@ -66,7 +71,8 @@ export function rankPages(query: Query, setting: Setting): Ranking {
       record,
       score: scores.get(rankedAs) ?? 0,
       touching: touches.get(page)?.paths ?? [],
-      supersededBy: chains.supersededBy(page),
+      supersededBy: successor === undefined ? record.supersededBy : corpus.record(successor).id,
+      successor: successor === undefined ? undefined : corpus.name(successor),
       passages,
     };
   });
@@ -100,7 +106,7 @@ function touchingFirst(
   });
 }
 
-/** A replacement takes the place, and the score, of the best page that it replaces, which then follows it. */
+/** A replacement takes the place, and the score, of the best page that it replaces. Those that are listed follow it. */
 function listWithReplacements(
   candidates: number[],
   limit: number,
@@ -113,5 +119,8 @@ function listWithReplacements(
     if (current !== undefined && !listed.has(current)) listed.set(current, page);
     if (!listed.has(page)) listed.set(page, page);
   }
-  return [...listed].slice(0, limit).map(([page, rankedAs]) => ({ page, rankedAs }));
+  const kept = [...listed].slice(0, limit).map(([page, rankedAs]) => ({ page, rankedAs }));
+  const places = new Map(kept.map(({ page }, place) => [page, place]));
+  const placeOf = (page: number) => places.get(currentOf(page) ?? page) ?? 0;
+  return kept.sort((a, b) => placeOf(a.page) - placeOf(b.page));
 }

@@ -1,0 +1,54 @@
+import { parseArgs } from "node:util";
+import { installPagelore, PAGELORE } from "./peers/pagelore.ts";
+import { hardware, printTable, runEval } from "./report.ts";
+import { benchmarkSize, LORE, type Timing } from "./speed/search-benchmark.ts";
+import { inWorkspace } from "./workspace.ts";
+
+const USAGE = "Usage: npm run bench -- [--pages 90,1000,10000] [--peers]";
+
+runEval(async () => {
+  const options = {
+    pages: { type: "string", default: "90,1000,10000" },
+    peers: { type: "boolean" },
+    help: { type: "boolean" },
+  } as const;
+  const { values } = parseArgs({ options });
+  if (values.help) return console.log(USAGE);
+  const sizes = values.pages.split(",").map(Number);
+  if (!sizes.every((size) => Number.isInteger(size) && size >= 10))
+    throw new Error(`a size is a whole number, 10 or more\n${USAGE}`);
+
+  await inWorkspace(async (workspace) => {
+    const peers = values.peers ? [{ name: PAGELORE, program: installPagelore(workspace), prefix: [] }] : [];
+    const results = sizes.map((pages) => {
+      console.error(`measuring ${pages} pages`);
+      return benchmarkSize(pages, [LORE, ...peers], workspace);
+    });
+    const cell = ({ ms, ratio }: Timing) => `${ratio.toFixed(2)} × (${Math.round(ms)} ms)`;
+    console.log(hardware());
+    printTable(
+      "A whole process, as a multiple of the floor",
+      ["Pages", "Floor", "Program", "Warm search", "First search after a write", "Cold index"],
+      results.flatMap(({ pages, floorMs, contenders }) =>
+        contenders.map(({ name, warm, afterWrite, cold }) => [
+          pages,
+          `${Math.round(floorMs)} ms`,
+          name,
+          cell(warm),
+          cell(afterWrite),
+          cell(cold),
+        ]),
+      ),
+    );
+    printTable(
+      "lore's peak memory",
+      ["Pages", "Distinct words", "Warm search", "Cold index"],
+      results.map(({ pages, vocabulary, warmMemory, coldMemory }) => [
+        pages,
+        vocabulary,
+        `${Math.round(warmMemory)} MB`,
+        `${Math.round(coldMemory)} MB`,
+      ]),
+    );
+  });
+});

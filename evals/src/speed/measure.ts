@@ -1,0 +1,50 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Workspace } from "../workspace.ts";
+
+/** The least that a search which is never stale can cost: Node starts, and asks after every page. */
+const FLOOR = `const fs = require("node:fs");
+for (const name of fs.readdirSync(".memory")) if (name.endsWith(".md")) fs.statSync(".memory/" + name);`;
+
+/** Linux hands a parent's peak down to its child in getrusage, so its own figure is read where there is one. */
+const MEMORY_PROBE = `const fs = require("node:fs");
+process.on("exit", () => {
+  const own = fs.existsSync("/proc/self/status") && /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"));
+  fs.writeFileSync(__filename + ".out", String(own ? own[1] : process.resourceUsage().maxRSS));
+});`;
+
+/** Runs whole processes in one project. Times are in milliseconds. */
+export class Stopwatch {
+  readonly #workspace: Workspace;
+  readonly #cwd: string;
+
+  constructor(workspace: Workspace, cwd: string) {
+    this.#workspace = workspace;
+    this.#cwd = cwd;
+    writeFileSync(join(workspace.dir, "floor.cjs"), FLOOR);
+    writeFileSync(join(workspace.dir, "memory.cjs"), MEMORY_PROBE);
+  }
+
+  time(program: string, args: string[]): number {
+    const start = performance.now();
+    const { status, stderr, error } = spawnSync(program, args, {
+      cwd: this.#cwd,
+      env: this.#workspace.env,
+      maxBuffer: 1 << 28,
+    });
+    if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${error ?? stderr}`);
+    return performance.now() - start;
+  }
+
+  floor(): number {
+    return this.time(process.execPath, [join(this.#workspace.dir, "floor.cjs")]);
+  }
+
+  /** The peak resident memory of a Node program, in MB. */
+  peakMemory(args: string[]): number {
+    const probe = join(this.#workspace.dir, "memory.cjs");
+    this.time(process.execPath, ["-r", probe, ...args]);
+    return (Number(readFileSync(`${probe}.out`, "utf8")) * 1024) / 1e6;
+  }
+}

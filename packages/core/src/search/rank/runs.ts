@@ -1,0 +1,21 @@
+import type { Clause } from "./clause.ts";
+
+/** Clauses that must stand at exactly these distances from each other. */
+export type Run = { clause: Clause; offset: number }[];
+
+export function pagesWithRun(run: Run): number[] {
+  const [rarest] = run.toSorted((a, b) => a.clause.pages.length - b.clause.pages.length);
+  return rarest?.clause.pages.filter((page) => hasRun(page, run)) ?? [];
+}
+
+export function hasRun(page: number, run: Run): boolean {
+  const [first, ...others] = run;
+  if (!first || !run.every(({ clause }) => clause.frequencies[page])) return false;
+  let starts = first.clause.positionsIn(page);
+  for (const { clause, offset } of others) {
+    if (starts.length === 0) break;
+    const positions = new Set(clause.positionsIn(page));
+    starts = starts.filter((start) => positions.has(start + offset - first.offset));
+  }
+  return starts.length > 0;
+}
