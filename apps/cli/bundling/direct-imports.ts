@@ -6,8 +6,8 @@ const IMPORT = /^import \{([^}]*)\} from "(@lore\/[\w/-]+)";/gm;
 const RE_EXPORT = /^export \{([^}]*)\} from "([^"]+)";/gm;
 
 /**
- * Points each import from a workspace package at the module that defines it. esbuild puts all that an
- * index file re-exports into one chunk, so a search would otherwise load the Markdown and YAML parsers.
+ * Points each import from a workspace package at the module that defines it. Importing an index file
+ * runs all that it re-exports, so a search would otherwise load the Markdown and YAML parsers.
  */
 export function directImports(entryPoints: Record<string, string>): Plugin {
   const definerOf = (name: string, specifier: string): string => {

@@ -42,6 +42,7 @@ export class Parser extends Cli<CommandContext> {
     const { flags, positionals } = this.#sort(args);
     if (flags.includes("--help") || flags.includes("-h")) return undefined;
     this.#checkCount(positionals);
+    this.#keepOnly(flags);
     try {
       const input = [this.#name, ...flags, ...(positionals.length > 0 ? ["--", ...positionals] : [])];
       const command = this.process(input, context) as Command<CommandContext> & Runnable;
@@ -71,6 +72,15 @@ export class Parser extends Cli<CommandContext> {
       else flags.push(`${flag}=${rest.shift()}`);
     }
     return { flags, positionals };
+  }
+
+  /** Clipanion compiles a state machine on each run, at a cost for every flag. The others get their defaults all the same. */
+  #keepOnly(flags: string[]): void {
+    const given = new Set(flags.map((flag) => flag.split("=")[0]));
+    for (const { builder } of this.registrations.values()) {
+      const kept = builder.options.filter(({ nameSet }) => nameSet.some((name) => given.has(name)));
+      builder.options.splice(0, builder.options.length, ...kept);
+    }
   }
 
   #checkCount(positionals: string[]): void {

@@ -81,6 +81,21 @@ describe("the index", () => {
     expect(readdirSync(planted)).toEqual([]);
   });
 
+  it("is the same for a store large enough for the quick scan", () => {
+    const p = store(400);
+    expect(p.find("seal399")[0]).toBe("p399");
+    p.put({ ".memory/p7.md": pageText("T", "marmot"), ".memory/sub/deep.md": pageText("T", "marmot") });
+    expect(p.find("marmot").sort()).toEqual(["p7", "sub/deep"]);
+  });
+
+  it("does not run damaged bytecode", () => {
+    const p = store();
+    const expected = p.json(["search", "walrus"]);
+    const path = join(p.cache, "search.code");
+    writeFileSync(path, readFileSync(path).fill(7, 5000, 50_000));
+    expect(p.json(["search", "walrus"])).toEqual(expected);
+  });
+
   it("answers twenty searches in full from cold", async () => {
     const p = store(200);
     const args = ["search", "walrus", "-k", "500", "--json"];

@@ -63,6 +63,45 @@ describe("a page is found in another spelling", () => {
   });
 });
 
+describe("words that belong together", () => {
+  const pages = {
+    scattered: {
+      title: "Pool",
+      body: "The pool has a size, and each connection times out. Max, retry and ms are fields.",
+    },
+    exact:
+      "We looked at many things that week, among them a connection pool, the max_retry_ms and the size of the logs.",
+    other: "Nothing of the kind.",
+  };
+
+  it.each([
+    '"connection pool"',
+    '"connection pool" size',
+    "connection pool",
+    "max_retry_ms",
+    "max_retry_ms size",
+  ])("%s beats scattered words", (query) => {
+    expect(rank(pages, query)).toEqual(["exact", "scattered"]);
+  });
+
+  it("a quoted phrase wins from far down the list", () => {
+    const crowd = Object.fromEntries(
+      Array.from({ length: 80 }, (_, n) => [`d${n}`, "pool pool of connection"]),
+    );
+    expect(rank({ ...crowd, exact: pages.exact }, '"connection pool"')[0]).toBe("exact");
+  });
+});
+
+describe("several wordings", () => {
+  it("list each one's best page, and first the page that they share", () => {
+    expect(rank({ a: "walrus", b: "seal", both: "walrus seal", c: "otter" }, ["walrus", "seal"])).toEqual([
+      "both",
+      "a",
+      "b",
+    ]);
+  });
+});
+
 describe("order", () => {
   it("a word in the title beats the same word in the body", () => {
     expect(
@@ -92,6 +131,15 @@ describe("order", () => {
       c: { body: "walrus walrus", updated: "2001-01-01" },
     };
     expect(rank(pages, "walrus")).toEqual(["c", "b", "a"]);
+  });
+
+  it("a replaced page follows its replacement directly", () => {
+    const pages = {
+      current: { body: "walrus walrus walrus", supersedes: ["old"] },
+      other: "walrus walrus x",
+      old: "walrus x y",
+    };
+    expect(rank(pages, "walrus")).toEqual(["current", "old", "other"]);
   });
 
   it("a cycle of replacements hides neither page", () => {

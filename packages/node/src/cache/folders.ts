@@ -1,27 +1,21 @@
 import { mkdirSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { attempt } from "../files/attempt.ts";
 import { entryAt } from "../files/paths.ts";
 import type { Context } from "../settings/context.ts";
+import { temporaryFolder, userCacheFolder } from "../settings/folders.ts";
 
 /** The places for the index, in the order to try them. The second is made only if it is asked for. */
 export function* cacheFolders(context: Context): Generator<string> {
-  yield join(userCache(context), "lore");
+  yield userCacheFolder(context.env);
   const temporary = privateTemporaryFolder(context);
   if (temporary) yield temporary;
-}
-
-function userCache({ env, userHome }: Context): string {
-  if (env.XDG_CACHE_HOME && isAbsolute(env.XDG_CACHE_HOME)) return env.XDG_CACHE_HOME;
-  if (process.platform === "win32") return env.LOCALAPPDATA || join(userHome, "AppData", "Local");
-  return join(userHome, process.platform === "darwin" ? "Library/Caches" : ".cache");
 }
 
 /** Anyone can make a folder of this name first, so it counts only if it is this user's alone. */
 function privateTemporaryFolder({ env }: Context): string | undefined {
   const user = process.getuid?.();
-  const folder = join(env.TMPDIR || tmpdir(), `lore-cache-${user ?? "user"}`);
+  const folder = join(temporaryFolder(env), `lore-cache-${user ?? "user"}`);
   attempt(() => mkdirSync(folder, { mode: 0o700 }));
   const entry = entryAt(folder);
   const isPrivate = user === undefined || (entry?.uid === user && (entry.mode & 0o077) === 0);

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
 import type { Notice } from "@lore/core/internal";
+import { userHomeFolder } from "./folders.ts";
 
 /** What every use case takes, beside its own request. */
 export interface LoreOptions {
@@ -34,7 +34,7 @@ export interface Context {
 export function resolveContext(options: LoreOptions): Context {
   const env = options.env ?? process.env;
   const cwd = workingFolder(options.cwd);
-  const userHome = (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  const userHome = userHomeFolder(env);
   const named = options.store || env.LORE_DIR || env.PROJECT_MEMORY_DIR;
   return {
     cwd,

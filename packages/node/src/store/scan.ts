@@ -1,7 +1,9 @@
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import type { Stamp } from "@lore/core/internal";
-import { attempt, systemCode } from "../files/attempt.ts";
+import { attempt } from "../files/attempt.ts";
+import { entryAt } from "../files/paths.ts";
+import { lstatFor, type QuickStat, typeOf } from "../files/quick-stat.ts";
 
 /** A folder of pages: a store, or any folder of Markdown that is read in place. */
 export interface Collection {
@@ -20,41 +22,48 @@ export const LARGEST_PAGE_BYTES = 8 << 20;
 const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 const NOT_A_PAGE = /^(?:archive|memory\.md)$|(?:^|\/)readme\.md$/i;
 
-/** Visits each page with its path below the folder, in forward slashes. No symlink is followed. */
-export function scanPages(collection: Collection, visit: (name: string, stamp: Stamp) => void): Stray[] {
+/**
+ * Visits each page with its path below the folder, in forward slashes, and a stamp that `visit` must
+ * copy to keep. No symlink is followed.
+ */
+export function scanPages(
+  { dir, inPlace }: Collection,
+  visit: (name: string, stamp: Stamp) => void,
+): Stray[] {
   const strays: Stray[] = [];
   const folders = [""];
   for (const prefix of folders) {
-    const folder = `${collection.dir}${sep}${prefix}`;
+    const folder = `${dir}${sep}${prefix}`;
     const entries = attempt(() => readdirSync(folder));
-    if (!entries && attempt(() => lstatSync(folder)))
+    if (!entries && entryAt(folder))
       strays.push({ name: prefix || ".", reason: "the folder cannot be read" });
+    const lstat = lstatFor(entries?.length ?? 0, dir);
     for (const entry of entries ?? []) {
       const name = prefix + entry;
-      if (entry.startsWith(".") || entry === "node_modules" || (!collection.inPlace && NOT_A_PAGE.test(name)))
-        continue;
-      let stats: Stats;
+      if (entry.startsWith(".") || entry === "node_modules" || (!inPlace && NOT_A_PAGE.test(name))) continue;
+      let stat: QuickStat | undefined;
       try {
-        stats = lstatSync(folder + entry);
-      } catch (error) {
-        if (systemCode(error) !== "ENOENT") strays.push({ name, reason: "it cannot be read" });
-        continue;
+        stat = lstat(folder + entry);
+      } catch {
+        strays.push({ name, reason: "it cannot be read" });
       }
-      if (stats.isDirectory()) folders.push(`${name}/`);
-      else if (!ANY_MARKDOWN.test(entry)) continue;
-      else if (!collection.inPlace && !entry.endsWith(".md"))
-        strays.push({ name, reason: "a page's name ends in .md" });
-      else if (!stats.isFile())
-        strays.push({
-          name,
-          reason: stats.isSymbolicLink() ? "it is a symlink" : "it is not a regular file",
-        });
-      else if (stats.size > LARGEST_PAGE_BYTES)
-        strays.push({ name, reason: `it is over ${LARGEST_PAGE_BYTES >> 20} MiB` });
-      else visit(name, stats);
+      if (!stat) continue;
+      const type = typeOf(stat);
+      const isNamedRight = entry.endsWith(".md") || (inPlace && ANY_MARKDOWN.test(entry));
+      if (type === "file" && isNamedRight && stat.size <= LARGEST_PAGE_BYTES) visit(name, stat);
+      else if (type === "folder") folders.push(`${name}/`);
+      else if (ANY_MARKDOWN.test(entry)) strays.push({ name, reason: whyNotAPage(stat) });
     }
   }
   return strays;
+}
+
+function whyNotAPage(stat: QuickStat): string {
+  if (typeOf(stat) !== "file")
+    return typeOf(stat) === "symlink" ? "it is a symlink" : "it is not a regular file";
+  return stat.size > LARGEST_PAGE_BYTES
+    ? `it is over ${LARGEST_PAGE_BYTES >> 20} MiB`
+    : "a page's name ends in .md";
 }
 
 /** A page's path below its folder, without the extension. */

@@ -1,5 +1,4 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
 import { checkFormat, mergeLines, planEdit, type Shelf, shellWord, slugOf } from "@lore/core/internal";
@@ -7,6 +6,7 @@ import { decodeForEditing, encode } from "../files/encoding.ts";
 import { readForEditing } from "../files/text-file.ts";
 import { logEvent, loggingRefusal } from "../log/log.ts";
 import type { Context, LoreOptions } from "../settings/context.ts";
+import { temporaryFolder } from "../settings/folders.ts";
 import { openStore } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
@@ -42,7 +42,7 @@ export async function editPage(options: EditOptions): Promise<EditResult> {
   const base = (resumed && readForEditing(join(dirname(resumed), BASE_FILE))) ?? current;
   const start = resumed === undefined ? current : readDraft(resumed, id);
 
-  const folder = mkdtempSync(join(context.env.TMPDIR || tmpdir(), "lore-edit-"));
+  const folder = mkdtempSync(join(temporaryFolder(context.env), "lore-edit-"));
   const draft = join(folder, `${slugOf(id)}.md`);
   const isChanged = () => (readForEditing(draft) ?? base) !== base;
   keepDraft(draft, start, base);

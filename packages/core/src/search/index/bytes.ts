@@ -9,13 +9,18 @@ export const CHECKSUM_BYTES = 4;
 
 /** FNV-1a over 32-bit words, with a rotation so that high bits reach low ones. */
 function checksum(bytes: Uint8Array): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const whole = bytes.length & ~3;
+  const words = new Int32Array(aligned(bytes).buffer, 0, bytes.length >>> 2);
   let hash = 0x811c9dc5 ^ bytes.length;
-  for (let at = 0; at < whole; at += 4)
-    hash = Math.imul(((hash << 5) | (hash >>> 27)) ^ view.getInt32(at), 16777619);
-  for (let at = whole; at < bytes.length; at++) hash = Math.imul(hash ^ view.getUint8(at), 16777619);
+  for (let at = 0; at < words.length; at++)
+    hash = Math.imul(((hash << 5) | (hash >>> 27)) ^ (words[at] ?? 0), 16777619);
+  for (let at = words.length * 4; at < bytes.length; at++)
+    hash = Math.imul(hash ^ (bytes[at] ?? 0), 16777619);
   return hash | 0;
+}
+
+/** Wider typed arrays need their bytes at the start of a buffer. */
+export function aligned(bytes: Uint8Array): Uint8Array {
+  return bytes.byteOffset === 0 ? bytes : new Uint8Array(bytes);
 }
 
 /** Fills the last bytes of a record with the checksum of the others. */

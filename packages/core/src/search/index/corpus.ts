@@ -1,5 +1,5 @@
 import type { ForeignLanguage } from "../terms/stemmers.ts";
-import { COLUMN, FLAG, type LabelType, label, type PageRecord } from "./format.ts";
+import { FLAG, type LabelType, label, type PageRecord } from "./format.ts";
 import type { Postings } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 
@@ -49,20 +49,23 @@ export class Corpus {
     let total = 0;
     let titleTotal = 0;
     for (const { segment, live, base } of this.#parts) {
-      for (let local = 0; local < live.length; local++) {
-        if (!live[local]) continue;
-        const flags = segment.cell(local, COLUMN.flags);
-        if (flags) this.flagged.push({ page: base + local, flags });
-        if (flags & FLAG.tooShort) continue;
-        const words = segment.cell(local, COLUMN.words);
-        this.searchable[base + local] = 1;
-        this.words[base + local] = words;
-        this.count++;
-        total += words;
-        const titleWords = segment.cell(local, COLUMN.titleWords);
-        this.titleWords[base + local] = titleWords;
-        titleTotal += titleWords;
+      const { header, columns } = segment;
+      this.searchable.set(live, base);
+      this.words.set(columns.words, base);
+      this.titleWords.set(columns.titleWords, base);
+      this.count += live.length;
+      total += header.words;
+      titleTotal += header.titleWords;
+      for (const local of header.flagged.filter((page) => live[page])) {
+        const flags = columns.flags[local] ?? 0;
+        this.flagged.push({ page: base + local, flags });
+        if (flags & FLAG.tooShort) this.searchable[base + local] = 0;
       }
+    }
+    for (let page = this.searchable.indexOf(0); page >= 0; page = this.searchable.indexOf(0, page + 1)) {
+      this.count--;
+      total -= this.words[page] ?? 0;
+      titleTotal -= this.titleWords[page] ?? 0;
     }
     this.averageWords = Math.max(1, total / Math.max(1, this.count));
     this.averageTitleWords = Math.max(1, titleTotal / Math.max(1, this.count));
@@ -74,7 +77,7 @@ export class Corpus {
       this.#postings.get(term) ??
       this.#parts.flatMap(({ segment, base }) => {
         const postings = segment.postings(term);
-        return postings?.pages.some((page) => this.searchable[base + page]) ? [{ postings, base }] : [];
+        return postings && this.#hasSearchable(postings, base) ? [{ postings, base }] : [];
       });
     // A ranker that lives long must not come to hold the whole index decoded.
     if (this.#postings.size >= MOST_REMEMBERED_TERMS) this.#postings.clear();
@@ -85,7 +88,7 @@ export class Corpus {
   /** Each once and in order. Some may be left only in pages that are gone. */
   termsStartingWith(prefix: string): string[] {
     const terms = this.#parts.flatMap(({ segment }) =>
-      Array.from(segment.termsStartingWith(prefix), ({ term }) => term),
+      segment.termsStartingWith(prefix).map(({ term }) => term),
     );
     return this.#parts.length > 1 ? [...new Set(terms)].sort() : terms;
   }
@@ -93,7 +96,7 @@ export class Corpus {
   /** The live pages that have a label, short ones included. */
   labelled(type: LabelType, value: string): number[] {
     return this.#parts.flatMap(({ segment, live, base }) => {
-      const pages = segment.postings(label(type, value))?.pages ?? [];
+      const pages = segment.postings(label(type, value))?.pages() ?? [];
       return pages.filter((page) => live[page]).map((page) => base + page);
     });
   }
@@ -115,12 +118,18 @@ export class Corpus {
 
   updated(page: number): number {
     const { segment, base } = this.#partOf(page);
-    return segment.cell(page - base, COLUMN.updated);
+    return segment.columns.updated[page - base] ?? 0;
   }
 
   record(page: number): PageRecord {
     const { segment, base } = this.#partOf(page);
     return segment.record(page - base);
+  }
+
+  #hasSearchable(postings: Postings, base: number): boolean {
+    for (const cursor = postings.cursor(); cursor.next(); )
+      if (this.searchable[base + cursor.page]) return true;
+    return false;
   }
 
   #partOf(page: number): Part & { base: number } {

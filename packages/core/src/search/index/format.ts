@@ -6,8 +6,8 @@ import type { Extent } from "./bytes.ts";
  *   page records   JSON, one for each page
  *   postings       for each term in order; for each page that has it, the varints
  *                  page step, count in the head, count in the body, bytes of positions, position steps…
- *   term blocks    JSON: the terms of a stretch of postings, and the length of each one's
- *   stamps, table  fixed-width rows, one for each page
+ *   term blocks    JSON: the terms of a stretch of postings, and where each one's lie
+ *   stamps, table  numbers, for each page
  *   names, header  JSON
  *   footer         the header's length and FORMAT_VERSION, as two 32-bit integers
  *
@@ -15,11 +15,15 @@ import type { Extent } from "./bytes.ts";
  */
 
 /** Raise it with any change to the layout, or to the terms or the record that a text gives. */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 export const FOOTER_BYTES = 8;
 export const TERMS_PER_BLOCK = 128;
 
 export interface Header {
+  /** Sums over all pages, and the pages with a flag, so that a search need not go through the table. */
+  words: number;
+  titleWords: number;
+  flagged: number[];
   names: Extent;
   stamps: Extent;
   table: Extent;
@@ -29,7 +33,8 @@ export interface Header {
   blockOffsets: number[];
 }
 
-export type TermBlock = [postingsOffset: number, terms: string[], lengths: number[]];
+/** Where each term's postings start, and where the last one's end. */
+export type TermBlock = [terms: string[], offsets: number[]];
 
 /** What tells a file's version without reading it. */
 export interface Stamp {
@@ -41,16 +46,9 @@ export interface Stamp {
 
 export const STAMP_WIDTH = 4;
 
-/** The columns of the table. `updated` is a date as the number YYYYMMDD. */
-export const COLUMN = {
-  recordOffset: 0,
-  recordLength: 1,
-  words: 2,
-  titleWords: 3,
-  updated: 4,
-  flags: 5,
-} as const;
-export const TABLE_WIDTH = 6;
+/** The columns of the table, each stored in one piece. `updated` is a date as the number YYYYMMDD. */
+export const COLUMNS = ["recordOffset", "recordLength", "words", "titleWords", "updated", "flags"] as const;
+export type Column = (typeof COLUMNS)[number];
 
 export const FLAG = { tooShort: 1, conflicted: 2 } as const;
 

@@ -1,6 +1,7 @@
 import { ByteWriter, encodeJson } from "./bytes.ts";
 import {
-  COLUMN,
+  COLUMNS,
+  type Column,
   FORMAT_VERSION,
   type Header,
   type Stamp,
@@ -26,12 +27,13 @@ export class SegmentWriter {
   readonly #out = new ByteWriter();
   readonly #names: string[] = [];
   readonly #stamps: number[] = [];
-  readonly #table: number[] = [];
+  readonly #rows: Record<Column, number>[] = [];
 
   /** Returns the page's number. */
   addPage({ name, stamp, record, words, titleWords, updated, flags }: PageRow): number {
     this.#stamps.push(stamp.size, stamp.mtimeMs, stamp.ctimeMs, stamp.ino);
-    this.#table.push(...this.#out.record(record), words, titleWords, updated, flags);
+    const [recordOffset, recordLength] = this.#out.record(record);
+    this.#rows.push({ recordOffset, recordLength, words, titleWords, updated, flags });
     return this.#names.push(name) - 1;
   }
 
@@ -44,27 +46,26 @@ export class SegmentWriter {
         name,
         stamp: segment.stamp(page),
         record: segment.recordBytes(page),
-        words: segment.cell(page, COLUMN.words),
-        titleWords: segment.cell(page, COLUMN.titleWords),
-        updated: segment.cell(page, COLUMN.updated),
-        flags: segment.cell(page, COLUMN.flags),
+        words: segment.columns.words[page] ?? 0,
+        titleWords: segment.columns.titleWords[page] ?? 0,
+        updated: segment.columns.updated[page] ?? 0,
+        flags: segment.columns.flags[page] ?? 0,
       });
     });
     for (const entry of segment.termsStartingWith("")) {
-      const { pages, headCounts, bodyCounts, bytes, starts, ends } = segment.postingsAt(entry);
       const term = this.postings.idOf(entry.term);
-      for (let at = 0; at < pages.length; at++) {
-        const page = numbers[pages[at] ?? 0] ?? -1;
-        if (page < 0) continue;
-        this.postings.add(
-          term,
-          page,
-          headCounts[at] ?? 0,
-          bodyCounts[at] ?? 0,
-          bytes,
-          starts[at] ?? 0,
-          ends[at] ?? 0,
-        );
+      for (const cursor = segment.postingsAt(entry).cursor(); cursor.next(); ) {
+        const page = numbers[cursor.page] ?? -1;
+        if (page >= 0)
+          this.postings.add(
+            term,
+            page,
+            cursor.headCount,
+            cursor.bodyCount,
+            cursor.bytes,
+            cursor.start,
+            cursor.end,
+          );
       }
     }
   }
@@ -72,11 +73,16 @@ export class SegmentWriter {
   finish(): Uint8Array {
     const out = this.#out;
     const names = encodeJson(this.#names);
-    out.reserve(this.postings.bytes + names.length + this.#stamps.length * 8 + this.#table.length * 4);
+    const rows = this.#rows;
+    const table = new Uint32Array(COLUMNS.flatMap((column) => rows.map((row) => row[column])));
+    out.reserve(this.postings.bytes + names.length + this.#stamps.length * 8 + table.byteLength);
     const header: Header = {
       ...this.#writeTerms(),
+      words: rows.reduce((sum, row) => sum + row.words, 0),
+      titleWords: rows.reduce((sum, row) => sum + row.titleWords, 0),
+      flagged: rows.flatMap((row, page) => (row.flags ? page : [])),
       stamps: out.record(new Uint8Array(new Float64Array(this.#stamps).buffer)),
-      table: out.record(new Uint8Array(new Uint32Array(this.#table).buffer)),
+      table: out.record(new Uint8Array(table.buffer)),
       names: out.record(names),
     };
     const [, headerLength] = out.record(encodeJson(header));
@@ -92,9 +98,12 @@ export class SegmentWriter {
     const blockOffsets = [this.#out.length];
     for (let first = 0; first < terms.length; first += TERMS_PER_BLOCK) {
       const end = first + TERMS_PER_BLOCK;
-      const block: TermBlock = [offset, terms.slice(first, end), lengths.slice(first, end)];
-      this.#out.record(encodeJson(block));
-      for (const length of block[2]) offset += length;
+      const offsets = [offset];
+      for (const length of lengths.slice(first, end)) {
+        offset += length;
+        offsets.push(offset);
+      }
+      this.#out.record(encodeJson([terms.slice(first, end), offsets] satisfies TermBlock));
       firstTerms.push(terms[first] ?? "");
       blockOffsets.push(this.#out.length);
     }

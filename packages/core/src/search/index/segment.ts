@@ -1,13 +1,13 @@
-import { decodeJson, type Extent, UnusableIndex, unseal } from "./bytes.ts";
+import { aligned, decodeJson, type Extent, UnusableIndex, unseal } from "./bytes.ts";
 import {
-  COLUMN,
+  COLUMNS,
+  type Column,
   FOOTER_BYTES,
   FORMAT_VERSION,
   type Header,
   type PageRecord,
   STAMP_WIDTH,
   type Stamp,
-  TABLE_WIDTH,
   type TermBlock,
 } from "./format.ts";
 import { lastAtOrBefore, Postings } from "./postings.ts";
@@ -28,9 +28,10 @@ export class Segment {
   /** The file name of each page. A page's number is its place here. */
   readonly names: string[];
   readonly #source: ByteSource;
-  readonly #header: Header;
+  readonly header: Header;
+  /** By page. */
+  readonly columns: Record<Column, Uint32Array>;
   readonly #stamps: Float64Array;
-  readonly #table: Uint32Array;
   readonly #blocks = new Map<number, TermBlock>();
   readonly #records = new Map<number, PageRecord>();
 
@@ -46,11 +47,21 @@ export class Segment {
     const footer = this.#readRaw([source.size - FOOTER_BYTES, FOOTER_BYTES]);
     const [headerLength = 0, version] = new Uint32Array(aligned(footer).buffer, 0, 2);
     if (version !== FORMAT_VERSION) throw new UnusableIndex("the index is of another version");
-    this.#header = decodeJson(this.#read([source.size - FOOTER_BYTES - headerLength, headerLength]));
-    this.names = decodeJson(this.#read(this.#header.names));
+    this.header = decodeJson(this.#read([source.size - FOOTER_BYTES - headerLength, headerLength]));
+    this.names = decodeJson(this.#read(this.header.names));
     const count = this.names.length;
-    this.#stamps = new Float64Array(aligned(this.#read(this.#header.stamps)).buffer, 0, count * STAMP_WIDTH);
-    this.#table = new Uint32Array(aligned(this.#read(this.#header.table)).buffer, 0, count * TABLE_WIDTH);
+    // Stamps need no checksum: a damaged one matches no file, and its page is read again.
+    this.#stamps = new Float64Array(
+      aligned(this.#readRaw(this.header.stamps)).buffer,
+      0,
+      count * STAMP_WIDTH,
+    );
+    const table = aligned(this.#read(this.header.table)).buffer;
+    const columns = COLUMNS.map((column, index) => [
+      column,
+      new Uint32Array(table, index * count * 4, count),
+    ]);
+    this.columns = Object.fromEntries(columns);
   }
 
   hasStamp(page: number, stamp: Stamp): boolean {
@@ -69,10 +80,6 @@ export class Segment {
     return { size, mtimeMs, ctimeMs, ino };
   }
 
-  cell(page: number, column: number): number {
-    return this.#table[page * TABLE_WIDTH + column] ?? 0;
-  }
-
   record(page: number): PageRecord {
     const record = this.#records.get(page) ?? decodeJson<PageRecord>(this.recordBytes(page));
     this.#records.set(page, record);
@@ -80,43 +87,40 @@ export class Segment {
   }
 
   recordBytes(page: number): Uint8Array {
-    return this.#read([this.cell(page, COLUMN.recordOffset), this.cell(page, COLUMN.recordLength)]);
+    return this.#read([this.columns.recordOffset[page] ?? 0, this.columns.recordLength[page] ?? 0]);
   }
 
   postings(term: string): Postings | undefined {
-    const [entry] = this.#entries(term, (found) => found === term);
-    return entry && this.postingsAt(entry);
+    const number = lastAtOrBefore(this.header.firstTerms, term);
+    if (number < 0) return undefined;
+    const block = this.#block(number);
+    const index = lastAtOrBefore(block[0], term);
+    return block[0][index] === term ? this.postingsAt(entryOf(block, index)) : undefined;
   }
 
   postingsAt({ extent }: TermEntry): Postings {
     return new Postings(this.#read(extent));
   }
 
-  termsStartingWith(prefix: string): Iterable<TermEntry> {
-    return this.#entries(prefix, (term) => term.startsWith(prefix));
-  }
-
-  /** The terms from `first` on, for as long as they are wanted. */
-  *#entries(first: string, isWanted: (term: string) => boolean): Generator<TermEntry> {
-    const { firstTerms } = this.#header;
-    for (let block = Math.max(0, lastAtOrBefore(firstTerms, first)); block < firstTerms.length; block++) {
-      let [offset, terms, lengths] = this.#block(block);
-      for (let index = 0; index < terms.length; index++) {
+  termsStartingWith(prefix: string): TermEntry[] {
+    const { firstTerms } = this.header;
+    const entries: TermEntry[] = [];
+    for (let number = Math.max(0, lastAtOrBefore(firstTerms, prefix)); number < firstTerms.length; number++) {
+      const block = this.#block(number);
+      const [terms] = block;
+      for (let index = Math.max(0, lastAtOrBefore(terms, prefix)); index < terms.length; index++) {
         const term = terms[index] ?? "";
-        const length = lengths[index] ?? 0;
-        if (term >= first) {
-          if (!isWanted(term)) return;
-          yield { term, extent: [offset, length] };
-        }
-        offset += length;
+        if (term.startsWith(prefix)) entries.push(entryOf(block, index));
+        else if (term > prefix) return entries;
       }
     }
+    return entries;
   }
 
   #block(number: number): TermBlock {
     let block = this.#blocks.get(number);
     if (!block) {
-      const [start = 0, end = 0] = this.#header.blockOffsets.slice(number, number + 2);
+      const [start = 0, end = 0] = this.header.blockOffsets.slice(number, number + 2);
       block = decodeJson<TermBlock>(this.#read([start, end - start]));
       this.#blocks.set(number, block);
     }
@@ -134,7 +138,7 @@ export class Segment {
   }
 }
 
-/** Wider typed arrays need their bytes at the start of a buffer. */
-function aligned(bytes: Uint8Array): Uint8Array {
-  return bytes.byteOffset === 0 ? bytes : new Uint8Array(bytes);
+function entryOf([terms, offsets]: TermBlock, index: number): TermEntry {
+  const start = offsets[index] ?? 0;
+  return { term: terms[index] ?? "", extent: [start, (offsets[index + 1] ?? 0) - start] };
 }

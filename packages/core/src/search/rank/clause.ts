@@ -4,10 +4,10 @@ import type { Recipe } from "./recipe.ts";
 /** One word of a query against the corpus. Its terms are alternatives, and count as one. */
 export class Clause {
   readonly terms: readonly string[];
-  /** The searchable pages that have it, or a relative of it. */
-  readonly pages: number[] = [];
+  /** How many searchable pages have it, or a relative of it. */
+  count = 0;
   /** By page: its BM25F frequency, which is each field's count over that field's length, weighted and summed. */
-  readonly frequencies: Float64Array;
+  readonly frequencies: Float32Array;
   /** BM25's inverse document frequency. A page that has only a relative counts in part. */
   readonly rarity: number;
   readonly #postings: PlacedPostings[];
@@ -17,12 +17,12 @@ export class Clause {
     this.#postings = terms.flatMap((term) => corpus.postings(term));
     const related = relatives.filter((term) => corpus.postings(term).length > 0);
     this.terms = [...terms, ...related];
-    this.frequencies = new Float64Array(this.#postings.length + related.length > 0 ? corpus.span : 0);
-    for (const placed of this.#postings) this.#count(placed, undefined, corpus, recipe);
-    const own = this.pages.length;
+    this.frequencies = new Float32Array(this.#postings.length + related.length > 0 ? corpus.span : 0);
+    for (const placed of this.#postings) this.#tally(placed, 0, corpus, recipe);
+    const own = this.count;
     for (const placed of related.flatMap((term) => corpus.postings(term)))
-      this.#count(placed, recipe.relativeWeight, corpus, recipe);
-    this.rarity = rarityOf(own + (this.pages.length - own) * recipe.relativeWeight, corpus);
+      this.#tally(placed, recipe.relativeWeight, corpus, recipe);
+    this.rarity = rarityOf(own + (this.count - own) * recipe.relativeWeight, corpus);
   }
 
   /** Where the word itself stands, in rising order. */
@@ -38,27 +38,20 @@ export class Clause {
   }
 
   /** Alternatives are the same occurrences filed twice, so the highest counts. Relatives add to it. */
-  #count(
-    { postings, base }: PlacedPostings,
-    relativeWeight: number | undefined,
-    corpus: Corpus,
-    recipe: Recipe,
-  ): void {
-    const { pages, headCounts, bodyCounts } = postings;
+  #tally({ postings, base }: PlacedPostings, relativeWeight: number, corpus: Corpus, recipe: Recipe): void {
     const { searchable, words, titleWords, averageWords, averageTitleWords } = corpus;
     const { b, titleB, headWeight } = recipe;
     const { frequencies } = this;
-    for (let at = 0; at < pages.length; at++) {
-      const page = base + (pages[at] ?? 0);
+    for (const cursor = postings.cursor(); cursor.next(); ) {
+      const page = base + cursor.page;
       if (!searchable[page]) continue;
-      const head =
-        (headCounts[at] ?? 0) / (1 - titleB + (titleB * (titleWords[page] ?? 0)) / averageTitleWords);
+      const head = cursor.headCount / (1 - titleB + (titleB * (titleWords[page] ?? 0)) / averageTitleWords);
       const frequency =
-        headWeight * head + (bodyCounts[at] ?? 0) / (1 - b + (b * (words[page] ?? 0)) / averageWords);
+        headWeight * head + cursor.bodyCount / (1 - b + (b * (words[page] ?? 0)) / averageWords);
       const before = frequencies[page] ?? 0;
-      if (before === 0) this.pages.push(page);
+      if (before === 0) this.count++;
       frequencies[page] =
-        relativeWeight === undefined ? Math.max(before, frequency) : before + relativeWeight * frequency;
+        relativeWeight === 0 ? Math.max(before, frequency) : before + relativeWeight * frequency;
     }
   }
 }

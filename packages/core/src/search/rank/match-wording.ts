@@ -3,6 +3,7 @@ import { guessTerms } from "../query/guess.ts";
 import type { Lexicon } from "../query/lexicon.ts";
 import { findRelatives } from "../query/relatives.ts";
 import { asTyped, exactRuns, isIdentifier, type QueryWord, readWording } from "../query/wording.ts";
+import { isEverywhere } from "../terms/stop-words.ts";
 import { Clause } from "./clause.ts";
 import type { Recipe } from "./recipe.ts";
 import type { Run } from "./runs.ts";
@@ -13,7 +14,7 @@ export interface MatchedWording {
   weights: Map<Clause, number>;
   /** Stop words and single characters, which only help to order the best hits. */
   hints: Map<Clause, number>;
-  /** The whole wording, if it has several words that count. A shell strips the quotes that would mark it. */
+  /** The words that count, if several, at their distances. A shell strips the quotes that would mark it. */
   verbatim: Run;
   /** Runs that a page must have word for word to be put first. */
   exact: Run[];
@@ -52,11 +53,11 @@ export function matchWording(text: string, { corpus, lexicon, recipe }: Setting)
   let guesses = recipe.guessWeight > 0 ? MOST_GUESSED_WORDS : 0;
 
   const add = (clause: Clause, weight: number, weights = matched.weights) => {
-    if (weight > 0 && clause.pages.length > 0)
-      weights.set(clause, Math.max(weight, weights.get(clause) ?? 0));
+    if (weight > 0 && clause.count > 0) weights.set(clause, Math.max(weight, weights.get(clause) ?? 0));
   };
   for (const word of words) {
     const { role, source, terms } = word;
+    if (word.isStop && isEverywhere(word.form) && recipe.stopWordWeight < 1) continue;
     if (word.isStop && recipe.stopWordWeight < 1) add(clauseOf(terms), recipe.stopWordWeight, matched.hints);
     else if (role === "letter" && paired.has(source))
       add(clauseOf(terms), recipe.letterWeight, matched.hints);
@@ -75,9 +76,8 @@ export function matchWording(text: string, { corpus, lexicon, recipe }: Setting)
     }
   }
   const stepsOf = (run: QueryWord[]) => run.map(({ terms, offset }) => ({ clause: clauseOf(terms), offset }));
-  const steps = words.filter(({ role }) => role === "word" || role === "letter");
-  const verbatim =
-    steps.filter((word) => word.role === "word" && !word.isStop).length > 1 ? stepsOf(steps) : [];
+  const plain = words.filter(({ role, isStop }) => role === "word" && !isStop);
+  const verbatim = plain.length > 1 ? stepsOf(plain) : [];
   return { ...matched, verbatim, exact: recipe.exactFirst ? exactRuns(words).map(stepsOf) : [] };
 }
 

@@ -37,7 +37,7 @@ export const RECIPE: Recipe = {
   partWeight: 0.5,
   relativeWeight: 0.3,
   guessWeight: 0.5,
-  verbatimBonus: 0.5,
+  verbatimBonus: 1,
   exactFirst: true,
   liftReplacements: true,
 };

@@ -4,8 +4,12 @@ import type { Clause } from "./clause.ts";
 export type Run = { clause: Clause; offset: number }[];
 
 export function pagesWithRun(run: Run): number[] {
-  const [rarest] = run.toSorted((a, b) => a.clause.pages.length - b.clause.pages.length);
-  return rarest?.clause.pages.filter((page) => hasRun(page, run)) ?? [];
+  const [rarest] = run.toSorted((a, b) => a.clause.count - b.clause.count);
+  const pages: number[] = [];
+  rarest?.clause.frequencies.forEach((frequency, page) => {
+    if (frequency > 0 && hasRun(page, run)) pages.push(page);
+  });
+  return pages;
 }
 
 export function hasRun(page: number, run: Run): boolean {

@@ -4,7 +4,7 @@ import { hasRun, pagesWithRun } from "./runs.ts";
 import { shortlist } from "./shortlist.ts";
 
 /** How many pages of each wording are scored in full, unless more hits than that are asked for. */
-const SHORTLIST = 50;
+const SHORTLIST = 30;
 
 export interface Scope {
   limit: number;

@@ -1,6 +1,7 @@
 import { type Clause, saturate } from "./clause.ts";
 import type { Setting } from "./match-wording.ts";
 import { bestPages } from "./order.ts";
+import type { Recipe } from "./recipe.ts";
 
 /** The pages that are worth scoring in full. Common words are in thousands, and a full score allocates for each. */
 export function shortlist(
@@ -9,24 +10,36 @@ export function shortlist(
   { corpus, recipe }: Setting,
   isAllowed?: (page: number) => boolean,
 ): number[] {
-  const sums = new Float64Array(corpus.span);
-  const matching: number[] = [];
-  for (const [{ pages, frequencies, rarity }, weight] of weights) {
-    for (let at = 0; at < pages.length; at++) {
-      const page = pages[at] ?? 0;
-      const before = sums[page] ?? 0;
-      if (before === 0) matching.push(page);
-      sums[page] = before + weight * rarity * saturate(frequencies[page] ?? 0, recipe);
-    }
+  const sums = new Float32Array(corpus.span);
+  for (const [clause, weight] of weights) addScores(sums, clause.frequencies, weight * clause.rarity, recipe);
+  return bestPages(highest(sums, count, isAllowed), count, corpus);
+}
+
+function addScores(sums: Float32Array, frequencies: Float32Array, worth: number, recipe: Recipe): void {
+  for (let page = 0; page < frequencies.length; page++) {
+    const frequency = frequencies[page] ?? 0;
+    if (frequency > 0) sums[page] = (sums[page] ?? 0) + worth * saturate(frequency, recipe);
   }
-  const allowed = isAllowed ? matching.filter(isAllowed) : matching;
-  const cutoff =
-    allowed.length > count
-      ? (sums
-          .map((sum, page) => (isAllowed?.(page) === false ? 0 : sum))
-          .sort()
-          .at(-count) ?? 0)
-      : 0;
-  const best = allowed.filter((page) => (sums[page] ?? 0) >= cutoff);
-  return bestPages(new Map(best.map((page) => [page, sums[page] ?? 0])), count, corpus);
+}
+
+/** At least the best `count` pages and all that tie with them, found without sorting the rest. */
+function highest(
+  sums: Float32Array,
+  count: number,
+  isAllowed?: (page: number) => boolean,
+): Map<number, number> {
+  let kept: number[] = [];
+  let cutoff = Number.MIN_VALUE;
+  let room = count * 2;
+  for (let page = 0; page < sums.length; page++) {
+    if ((sums[page] ?? 0) < cutoff || isAllowed?.(page) === false) continue;
+    if (kept.push(page) < room) continue;
+    cutoff =
+      Float32Array.from(kept, (known) => sums[known] ?? 0)
+        .sort()
+        .at(-count) ?? cutoff;
+    kept = kept.filter((known) => (sums[known] ?? 0) >= cutoff);
+    room = kept.length * 2;
+  }
+  return new Map(kept.map((page) => [page, sums[page] ?? 0]));
 }

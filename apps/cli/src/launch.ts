@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+import { CodeCache } from "@lore/node/internal";
+
+const MAIN = "./main.cjs";
+const saves: (() => void)[] = [];
+
+/**
+ * Runs the bundle with the bytecode that V8 made of it before. Compiling would otherwise be half of
+ * what a search adds to Node's own start, and Node 20 has no compile cache of its own.
+ */
+export function launch(folder: string, args: readonly string[]): void {
+  const [command = ""] = args;
+  const isCached = /^[a-z]{2,12}$/.test(command) && !args.includes("--no-cache");
+  const modules = new Map<string, { exports: unknown }>();
+
+  const load = (specifier: string): unknown => {
+    if (!specifier.startsWith("./")) return require(specifier);
+    const loaded = modules.get(specifier);
+    if (loaded) return loaded.exports;
+    const module = { exports: {} };
+    modules.set(specifier, module);
+    const cacheName = specifier === MAIN ? command : specifier.slice(2, -".cjs".length);
+    compile(join(folder, specifier), isCached ? cacheName : undefined).runInThisContext()(
+      module.exports,
+      load,
+      module,
+    );
+    return module.exports;
+  };
+  process.once("exit", (exitCode) => {
+    if (exitCode === 0) for (const save of saves) save();
+  });
+  load(MAIN);
+}
+
+function compile(filename: string, cacheName: string | undefined): Script {
+  const { size, mtimeMs, ctimeMs } = statSync(filename);
+  const cache =
+    cacheName === undefined
+      ? undefined
+      : new CodeCache(cacheName, `${filename} ${size} ${mtimeMs} ${ctimeMs}`);
+  // The build makes each file one function expression, in ASCII.
+  const source = readFileSync(filename, "latin1");
+  const script = new Script(source, { filename, cachedData: cache?.read() });
+  // V8 compiles a function when it is first called, so the bytecode is taken after the command has run.
+  if (cache && (cache.isDue || script.cachedDataRejected))
+    saves.push(() => cache.save(script.createCachedData()));
+  return script;
+}

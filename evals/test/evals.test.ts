@@ -1,0 +1,48 @@
+import { execFileSync } from "node:child_process";
+import { expect, it } from "vitest";
+import { REPO } from "../../test/support/project.ts";
+import { inTurn, loreOver } from "../src/quality/lore.ts";
+import { ndcg, recall, reciprocalRank } from "../src/quality/metrics.ts";
+import { OWN_SET, readSet } from "../src/sets/set.ts";
+import { areaUnderCurve, bootstrap, mean, pairedBootstrap } from "../src/statistics.ts";
+import { inWorkspace } from "../src/workspace.ts";
+
+it("the score on the repository's own set has not dropped", async () => {
+  const set = readSet(OWN_SET);
+  const scores = await inWorkspace((workspace) => {
+    const search = loreOver(set, workspace);
+    return inTurn(set.knownItem, async ({ q, relevant }) =>
+      ndcg((await search({ query: q })).slugs, relevant),
+    );
+  });
+  expect(mean(scores)).toBeGreaterThan(0.81);
+});
+
+it("the demo holds", () => {
+  const output = execFileSync(process.execPath, ["--import", "tsx", "evals/src/demo.ts"], {
+    cwd: REPO,
+    encoding: "utf8",
+  });
+  expect(output).toContain("three put it first");
+});
+
+it("the metrics agree with sums done by hand", () => {
+  const ranked = ["x", "a", "y", "b"];
+  expect(ndcg(ranked, ["a", "b"])).toBeCloseTo((0.6309 + 0.4307) / 1.6309, 3);
+  expect([reciprocalRank(ranked, ["a"]), recall(ranked, ["a", "b"], 3), ndcg([], ["a"])]).toEqual([
+    0.5, 0.5, 0,
+  ]);
+  expect(areaUnderCurve([2, 3], [1, 2])).toBe(0.875);
+});
+
+it("an interval is as wide as theory says, and pairing cancels what two runs share", () => {
+  const coins = Array.from({ length: 400 }, (_, n) => n % 2);
+  const { low, high } = bootstrap(coins);
+  expect(high - low).toBeCloseTo((2 * 1.96 * 0.5) / 20, 1);
+  expect(
+    pairedBootstrap(
+      coins.map((coin) => coin + 0.25),
+      coins,
+    ),
+  ).toEqual({ mean: 0.25, low: 0.25, high: 0.25 });
+});
