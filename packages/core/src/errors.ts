@@ -32,6 +32,7 @@ export const ERROR_CODES = [
   "edit_conflict",
   "nothing_to_undo",
   "lock_timeout",
+  "bad_settings",
   "store_unusable",
   "store_unwritable",
   "internal",

@@ -23,6 +23,7 @@ export { RECIPE, type Recipe } from "./search/rank/recipe.ts";
 export { indexDocuments } from "./search/ranker.ts";
 export { ALL_STEMMERS } from "./search/terms/all-stemmers.ts";
 export { loadStemmers, type Stemmers } from "./search/terms/stemmers.ts";
+export { DEFAULT_SETTINGS, parseSettings, type Settings } from "./settings.ts";
 export { leadingDate, localTimestamp } from "./text/dates.ts";
 export { splitLines } from "./text/lines.ts";
 export { nearest } from "./text/nearest.ts";
