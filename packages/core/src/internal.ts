@@ -1,9 +1,26 @@
 // For lore's own packages, which are released together with this one. Any release may change it.
 export { ERROR_CODES, type Notice } from "./errors.ts";
+export { formatCitation, globBase, isGlob, parseCitation } from "./freshness/citation.ts";
+export { Codebase, type Tree } from "./freshness/codebase.ts";
+export { findMoves } from "./freshness/find-moves.ts";
+export { type Fingerprint, fingerprintsOf, hashText } from "./freshness/fingerprint.ts";
+export { globMatcher } from "./freshness/glob.ts";
+export { judgeCitation, type Moves } from "./freshness/judge.ts";
+export {
+  type CitationVerdict,
+  type EntryKind,
+  FRESHNESS,
+  type Freshness,
+  isMissing,
+  isStale,
+  isWorse,
+  monthsUnverified,
+  worstOf,
+} from "./freshness/verdict.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";
-export { KINDS, MIN_BODY_CHARS, slugOf } from "./page/rules.ts";
+export { ARCHIVE, isArchived, KINDS, MIN_BODY_CHARS, slugOf } from "./page/rules.ts";
 export { Shelf } from "./page/shelf.ts";
 export { mapSuccessors } from "./page/successors.ts";
 export { excerpt } from "./search/excerpt.ts";
@@ -33,10 +50,12 @@ export { formatDiff } from "./write/diff.ts";
 export { checkFormat } from "./write/gate.ts";
 export type { SectionChange } from "./write/merge.ts";
 export type { Edit, Plan } from "./write/plan.ts";
+export { planArchive } from "./write/plan-archive.ts";
 export { planEdit } from "./write/plan-edit.ts";
 export { planMove, withSlug } from "./write/plan-move.ts";
 export { planRemove } from "./write/plan-remove.ts";
 export { planRestore } from "./write/plan-restore.ts";
+export { planRepoint, planVerify, type Repointing } from "./write/plan-verify.ts";
 export { planWrite, type WritePlan } from "./write/plan-write.ts";
 export { repoint } from "./write/references.ts";
 export type { WriteRequest } from "./write/request.ts";

@@ -1,4 +1,4 @@
-import { planWrite, Shelf } from "../src/internal.ts";
+import { Codebase, planWrite, Shelf } from "../src/internal.ts";
 
 export const SEEDED = { seed: 20_261_225, numRuns: 300 };
 export const FILLER = "Quisque vehicula pulvinar sapien, tincidunt fermentum. ".repeat(4).trim();
@@ -7,6 +7,7 @@ export const FILLER = "Quisque vehicula pulvinar sapien, tincidunt fermentum. ".
 export function write(pages, request) {
   const shelf = new Shelf(Object.keys(pages), (id) => pages[id]);
   const sources = { resolve: (typed) => typed, spellings: (typed) => [typed] };
-  const { edits } = planWrite(request, { shelf, sources, now: new Date(2026, 0, 1) });
+  const codebase = new Codebase({ kind: () => "file", read: () => "", filesIn: () => [] });
+  const { edits } = planWrite(request, { shelf, sources, codebase, now: new Date(2026, 0, 1) });
   return { ...pages, ...Object.fromEntries(edits.map(({ id, after }) => [id, after])) };
 }

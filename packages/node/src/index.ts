@@ -1,5 +1,6 @@
 export { type ErrorCode, LoreError } from "@lore/core";
-export type { Notice, Stats } from "@lore/core/internal";
+export type { CitationVerdict, Freshness, Notice, Stats } from "@lore/core/internal";
+export type { Verdict } from "./freshness/judge.ts";
 export type { SearchOptions } from "./search/run-search.ts";
 export type { LoreOptions } from "./settings/context.ts";
 export type { StoreMode } from "./store/store.ts";

@@ -17,6 +17,7 @@ export class ListCommand extends StoreCommand {
     description: "Only pages of this kind; repeat it for either of several",
   });
   tags = Option.Array("--tag", [], { description: "Only pages with this tag; repeat it for all of several" });
+  archived = Option.Boolean("--archived", false, { description: "Also list the retired pages" });
   folder = Option.String("--in", { description: "List this folder of Markdown instead of the store" });
 
   async report(): Promise<Report> {
@@ -25,6 +26,7 @@ export class ListCommand extends StoreCommand {
       kinds: this.kinds,
       tags: this.tags,
       in: this.folder,
+      archived: this.archived,
     });
     const lines = pages.map((page) => {
       const summary = `  ${page.updated.padEnd(10)}  ${page.kind.padEnd(8)}  ${page.id}  —  ${page.title}`;

@@ -36,6 +36,7 @@ export class SearchCommand extends StoreCommand {
   tags = Option.Array("--tag", [], { description: "Only pages with this tag; repeat it for all of several" });
   folder = Option.String("--in", { description: "Search this folder of Markdown instead of the store" });
   passages = Option.Boolean("--passages", false, { description: "List passages, with their lines and text" });
+  archived = Option.Boolean("--archived", false, { description: "Also search the retired pages" });
   noCache = Option.Boolean("--no-cache", false, {
     description: "Rank the pages directly, with the same result",
   });
@@ -53,10 +54,12 @@ export class SearchCommand extends StoreCommand {
       tags: this.tags,
       in: isShortForm ? first : this.folder,
       limit: this.limit === undefined ? (isShortForm ? SHORT_FORM_LIMIT : undefined) : Number(this.limit),
+      archived: this.archived,
       cache: !this.noCache,
     };
-    if (isShortForm || this.passages) return reportPassages(await searchPassages(options));
-    return reportHits(await searchPages(options), { inPlace: options.in !== undefined });
+    const shown = { inPlace: options.in !== undefined };
+    if (isShortForm || this.passages) return reportPassages(await searchPassages(options), shown);
+    return reportHits(await searchPages(options), shown);
   }
 
   /** A bare name is a word to search for, even where a folder has it. */

@@ -1,6 +1,7 @@
 import { showPage } from "@lore/node";
 import { Command, Option } from "clipanion";
 import { type Report, StoreCommand } from "../command.ts";
+import { marksOf } from "../render/marks.ts";
 
 export class ShowCommand extends StoreCommand {
   static override paths = [["show"]];
@@ -18,7 +19,7 @@ export class ShowCommand extends StoreCommand {
 
   async report(): Promise<Report> {
     const page = await showPage({ ...this.options, slug: this.slug, section: this.section ?? this.heading });
-    const notes = page.superseded_by === null ? [] : [`⚠ superseded by ${page.superseded_by}`];
+    const notes = [marksOf(page, { inPlace: false }).join("  ")];
     return { json: page, raw: page.text, notes };
   }
 }

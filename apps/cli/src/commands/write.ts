@@ -32,7 +32,7 @@ export class WriteCommand extends StoreCommand {
   title = Option.String("--title", { description: "One line that states the finding" });
   kind = Option.String("--kind", { description: "decision, bug, concept or howto" });
   sources = Option.Array("--source", [], {
-    description: "A file or folder that the page is about; repeatable",
+    description: "A file, folder, glob, file#symbol or file:10-20; repeatable",
   });
   tags = Option.Array("--tag", [], { description: "A tag; repeatable" });
   supersedes = Option.Array("--supersedes", [], { description: "A page that this one replaces; repeatable" });

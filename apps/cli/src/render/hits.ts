@@ -16,13 +16,16 @@ export function reportHits({ hits, ...findings }: SearchResult, options: { inPla
   };
 }
 
-export function reportPassages({ query, queries, count, results, ...findings }: PassageResult): Report {
+export function reportPassages(
+  { query, queries, count, results, ...findings }: PassageResult,
+  options: { inPlace: boolean },
+): Report {
   const { served_by, skipped, unmatched, guessed } = findings;
   return {
     json: { query, queries, count, results, served_by, skipped, unmatched, guessed },
     lines: [
       headline(count, "passage", findings),
-      ...results.flatMap(passageLines),
+      ...results.flatMap((hit) => passageLines(hit, options)),
       ...(count > 0 ? [""] : []),
       ...unknownWords(findings),
     ],
@@ -48,16 +51,12 @@ function hitLine(hit: Hit, options: { inPlace: boolean }): string {
 }
 
 /** The text is indented, so that none of it can pass for a result's first line. */
-function passageLines({
-  path,
-  anchor,
-  startLine,
-  endLine,
-  score,
-  text,
-  superseded_by,
-}: PassageHit): string[] {
+function passageLines(hit: PassageHit, options: { inPlace: boolean }): string[] {
+  const { path, anchor, startLine, endLine, score, text } = hit;
   const place = `${path}${anchor === null ? "" : `#${anchor}`}:${startLine}-${endLine}  score ${score.toFixed(4)}`;
-  const mark = superseded_by === null ? "" : `  ⚠ superseded by ${superseded_by}`;
-  return ["", place + mark, ...text.split("\n").map((line) => `    ${line}`.trimEnd())];
+  return [
+    "",
+    [place, ...marksOf(hit, options)].join("  "),
+    ...text.split("\n").map((line) => `    ${line}`.trimEnd()),
+  ];
 }

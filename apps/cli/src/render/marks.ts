@@ -1,18 +1,34 @@
-interface Marked {
-  status: string;
+import { isArchived, isStale } from "@lore/core/internal";
+import type { CitationVerdict, Verdict } from "@lore/node";
+
+interface Marked extends Verdict {
+  id: string;
+  status?: string;
   superseded_by: string | null;
-  sources: string[];
 }
 
-/** The warnings that end a page's line. A folder read in place is free of the rule that pages cite sources. */
-export function marksOf(
-  { status, superseded_by, sources }: Marked,
-  { inPlace }: { inPlace: boolean },
-): string[] {
-  const marks = sources.length === 0 && !inPlace ? ["⚠ no sources"] : [];
+const MOST_NAMED = 3;
+
+/** The verdict and warnings that end a page's line. A folder read in place need not cite sources. */
+export function marksOf(page: Marked, { inPlace }: { inPlace: boolean }): string[] {
+  const { id, status, superseded_by, citations, unverified_months } = page;
+  const marks = citations.length > 0 ? [verdictMark(page)] : inPlace ? [] : ["⚠ no sources"];
+  if (unverified_months !== null) marks.push(`⚠ not verified for ${unverified_months} months`);
+  if (!inPlace && isArchived(id)) marks.push("⚠ archived");
   if (superseded_by !== null) marks.push(`⚠ superseded by ${superseded_by}`);
   else if (status === "superseded") marks.push("⚠ superseded");
   return marks;
+}
+
+function verdictMark({ freshness, citations }: Verdict): string {
+  if (!isStale(freshness)) return freshness === "fresh" ? "✓ fresh" : "? unverified";
+  const named = citations.filter((citation) => citation.freshness === freshness).map(describeCitation);
+  const more = named.length > MOST_NAMED ? ` and ${named.length - MOST_NAMED} more` : "";
+  return `⚠ ${freshness}: ${named.slice(0, MOST_NAMED).join(", ")}${more}`;
+}
+
+export function describeCitation({ source, symbols, movedTo }: CitationVerdict): string {
+  return `${source}${symbols ? ` (${symbols.join(", ")})` : ""}${movedTo ? ` → ${movedTo}` : ""}`;
 }
 
 export const NO_STORE = "there is no store here; the first lore write creates one";

@@ -10,6 +10,7 @@ const USAGE_CODES: ErrorCode[] = [
   "unknown_slug",
   "ambiguous_slug",
   "unknown_section",
+  "unknown_ref",
   "no_editor",
 ];
 

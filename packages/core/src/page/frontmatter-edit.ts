@@ -15,6 +15,8 @@ const KEY_ORDER = [
   "supersedes",
   "sources",
   "tags",
+  "verified",
+  "fingerprints",
 ];
 
 /** Sets a key to a value that is already YAML, keeping a comment that follows the old value. */
@@ -80,6 +82,8 @@ export function setEntry(text: string, key: string, lines: string): string {
 /** A string as YAML: bare where every YAML version reads it back as that string. */
 export function yamlScalar(value: string): string {
   const isBare = /^[A-Za-z_.][\w./#+-]*$|^\d+-[a-z][a-z0-9-]*$/.test(value);
+  // As in a fingerprint: no colon before a space or at the end, and no `#` after a space.
+  if (/^[a-z]\w*:\w/.test(value) && !/:\s|:$|\s#|\s$|\p{Cc}/u.test(value)) return value;
   const isKeyword = /^(?:true|false|null|yes|no|on|off|y|n|\.inf|\.nan|\.|\.[\d_].*|\.?e[-+]?\d+)$/i.test(
     value,
   );

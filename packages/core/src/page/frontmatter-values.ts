@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { splitLines } from "../text/lines.ts";
 import type { Entry } from "./frontmatter.ts";
 
-const PLAIN = /^\w[^#:]*$/;
+const PLAIN = /^\w(?:[^#:]|:(?=\S)|(?<=\S)#)*$/;
 const SIMPLY_QUOTED = /^"[^"\\]*"$/;
 
 /** An entry's value as a list of strings: none for an empty value, one for a scalar. */

@@ -14,11 +14,15 @@ export interface Page {
   created: string;
   /** `YYYY-MM-DD`; `created` where the page has no `updated`. */
   updated: string;
+  /** `YYYY-MM-DD`: when it was last known to be true. `created` or `updated` where it has no `verified`. */
+  verified: string;
   status: string;
   supersededBy: string | null;
   supersedes: string[];
   sources: string[];
   tags: string[];
+  /** One item for each cited thing, as it stands in the frontmatter. */
+  fingerprints: string[];
   /** 1 unless the page has a `format` key. */
   format: number;
   /** Everything after the frontmatter. */
@@ -44,11 +48,13 @@ export function parsePage(text: string): Page {
     kind: line("kind"),
     created,
     updated: leadingDate(line("updated")) || created,
+    verified: leadingDate(line("verified")) || created || leadingDate(line("updated")),
     status: line("status"),
     supersededBy: list("superseded_by")[0] ?? null,
     supersedes: list("supersedes"),
     sources: list("sources"),
     tags: list("tags"),
+    fingerprints: list("fingerprints"),
     format: Number.parseFloat(line("format")) || 1,
     body,
   };

@@ -15,3 +15,10 @@ export function countChars(body: string): number {
 export function slugOf(id: string): string {
   return id.slice(id.lastIndexOf("/") + 1);
 }
+
+/** The folder of retired pages. */
+export const ARCHIVE = "archive";
+
+export function isArchived(id: string): boolean {
+  return id.startsWith(`${ARCHIVE}/`);
+}

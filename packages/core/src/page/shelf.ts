@@ -2,7 +2,7 @@ import { LoreError } from "../errors.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
 import { type Page, parsePage } from "./page.ts";
-import { slugOf } from "./rules.ts";
+import { ARCHIVE, isArchived, slugOf } from "./rules.ts";
 
 /** The pages of one store at one moment, each read when first asked for and then remembered. */
 export class Shelf {
@@ -33,9 +33,13 @@ export class Shelf {
     return page;
   }
 
-  /** The pages that a name may mean by where they lie: the one with that id, else those with that slug. */
+  /** The pages that a name may mean by where they lie: the one with that id, else those with that slug, archived ones last. */
   filed(name: string): readonly string[] {
-    return this.has(name) ? [name] : (this.#bySlug.get(name) ?? []);
+    const exact = [name, `${ARCHIVE}/${name}`].filter((id) => this.has(id));
+    const current = this.#bySlug.get(name)?.filter((id) => !isArchived(id)) ?? [];
+    if (this.has(name) || current.length === 0)
+      return exact.length > 0 ? exact.slice(0, 1) : (this.#bySlug.get(name) ?? []);
+    return current;
   }
 
   /** The page that a name means, if just one. A frontmatter `slug` counts where no file has the name. */

@@ -1,4 +1,5 @@
 import { LoreError } from "../errors.ts";
+import { globMatcher } from "../freshness/glob.ts";
 import { leadingDate } from "../text/dates.ts";
 import { splitLines } from "../text/lines.ts";
 import { Corpus } from "./index/corpus.ts";
@@ -86,6 +87,8 @@ export function indexDocuments<D extends RankerDocument>(documents: readonly D[]
       ...dated,
       languages,
       slug: "",
+      verified: "",
+      fingerprints: [],
       status: "",
       firstLine: 1,
       flags: 0,
@@ -104,7 +107,7 @@ export function indexDocuments<D extends RankerDocument>(documents: readonly D[]
     const wordings = typeof query === "string" ? [query] : query;
     const { pages } = rankPages(
       { ...options, wordings, limit: options?.limit ?? 10 },
-      { corpus, lexicon, recipe },
+      { corpus, lexicon, recipe, globMatcher },
     );
     return pages.flatMap(({ name, score, supersededBy, passages: [best] }) => {
       const document = byId.get(name);

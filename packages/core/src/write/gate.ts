@@ -1,7 +1,7 @@
 import { LoreError } from "../errors.ts";
 import { findConflict } from "../page/conflict.ts";
 import { parsePage } from "../page/page.ts";
-import { countChars, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "../page/rules.ts";
+import { countChars, isArchived, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "../page/rules.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
 
@@ -17,8 +17,7 @@ export function checkNewId(id: string, retry: (id: string) => string): void {
     const rule = `lower-case letters and digits joined by single hyphens, at most ${LONGEST_SLUG} characters`;
     throw new LoreError("bad_slug", `the slug "${id}" is not kebab-case (${rule})`, retry(suggestSlug(id)));
   }
-  const isArchived = parts.length > 1 && parts[0] === "archive";
-  if (isArchived || /^(?:memory|readme)$/.test(slugOf(id)) || parts.some((part) => DEVICE.test(part))) {
+  if (isArchived(id) || /^(?:memory|readme)$/.test(slugOf(id)) || parts.some((part) => DEVICE.test(part))) {
     throw new LoreError("reserved_slug", `the slug "${id}" is reserved`, retry(`${parts.join("-")}-notes`));
   }
 }

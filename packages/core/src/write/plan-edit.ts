@@ -1,4 +1,5 @@
 import { LoreError } from "../errors.ts";
+import { recordNewCitations } from "../freshness/record.ts";
 import { setValue } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
 import { localDate } from "../text/dates.ts";
@@ -11,7 +12,7 @@ import { replaceSources } from "./sources.ts";
 import { checkSupersedes, reconcileStamps } from "./supersession.ts";
 
 /** Gates a page that was edited by hand, as a write of the same changes would be gated. */
-export function planEdit(id: string, edited: string, { shelf, sources, now }: WriteContext): Plan {
+export function planEdit(id: string, edited: string, { shelf, sources, codebase, now }: WriteContext): Plan {
   const before = shelf.page(id);
   const after = parsePage(edited);
   gate.checkRewritable(id, edited);
@@ -47,7 +48,7 @@ export function planEdit(id: string, edited: string, { shelf, sources, now }: Wr
     }
   }
 
-  let text = replaceSources(edited, before.sources, sources);
+  let text = recordNewCitations(replaceSources(edited, before.sources, sources), before, codebase);
   if (after.updated === before.updated) text = setValue(text, "updated", localDate(now));
   const draft = new Draft(shelf);
   draft.set(id, text);

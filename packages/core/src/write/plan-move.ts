@@ -1,7 +1,7 @@
 import { LoreError } from "../errors.ts";
 import { setValue, yamlScalar } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
-import { slugOf } from "../page/rules.ts";
+import { isArchived, slugOf } from "../page/rules.ts";
 import type { Shelf } from "../page/shelf.ts";
 import { shellWord } from "../text/shell.ts";
 import { checkFormat, checkNewId } from "./gate.ts";
@@ -19,7 +19,7 @@ export interface MovePlan extends Plan {
 export function planMove(shelf: Shelf, name: string, to: string): MovePlan {
   const from = shelf.require(name, (id) => `lore mv ${id} ${shellWord(to)}`);
   checkNewId(to, (better) => `lore mv ${shellWord(from)} ${better}`);
-  const taken = shelf.filed(to).find((id) => id !== from || id === to);
+  const taken = shelf.filed(to).find((id) => id === to || (id !== from && !isArchived(id)));
   if (taken !== undefined) {
     throw new LoreError(
       "slug_taken",

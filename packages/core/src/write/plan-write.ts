@@ -1,4 +1,6 @@
 import { LoreError } from "../errors.ts";
+import type { Codebase } from "../freshness/codebase.ts";
+import { recordNewCitations } from "../freshness/record.ts";
 import { findConflict } from "../page/conflict.ts";
 import { bodyStartOf } from "../page/frontmatter.ts";
 import { addComment, setEntry, setList, setValue, yamlQuoted, yamlScalar } from "../page/frontmatter-edit.ts";
@@ -31,11 +33,12 @@ export interface WritePlan extends Plan {
 export interface WriteContext {
   shelf: Shelf;
   sources: SourceResolver;
+  codebase: Codebase;
   now: Date;
 }
 
 /** Gates a write and returns its edits. It throws a `LoreError` for a write that is refused. */
-export function planWrite(request: WriteRequest, { shelf, sources, now }: WriteContext): WritePlan {
+export function planWrite(request: WriteRequest, { shelf, sources, codebase, now }: WriteContext): WritePlan {
   const submission = readSubmission(request);
   const id = targetOf(shelf, request.slug, submission);
   const before = shelf.text(id);
@@ -55,7 +58,9 @@ export function planWrite(request: WriteRequest, { shelf, sources, now }: WriteC
   const body = tidyBody(submission.body);
   const merged =
     before === undefined ? { text: `${text}\n${body}\n`, changes: [] } : amend(id, text, body, request);
-  text = merged.text === before ? before : setValue(merged.text, "updated", today);
+  const cited = recordNewCitations(merged.text, shelf.page(id), codebase);
+  text = merged.text === before ? before : setValue(cited, "updated", today);
+  if (before === undefined) text = setValue(text, "verified", today);
   const page = parsePage(text);
   gate.checkLength(id, page.body);
 

@@ -37,7 +37,8 @@ export interface Submission {
   body: string;
 }
 
-const OWN_KEYS = /^(?:slug|title|kind|created|updated|superseded_by|supersedes|sources|tags|format)$/;
+const OWN_KEYS =
+  /^(?:slug|title|kind|created|updated|superseded_by|supersedes|sources|tags|verified|fingerprints|format)$/;
 
 export function readSubmission(request: WriteRequest): Submission {
   const text = (request.body ?? "").replace(/^\uFEFF/, "");

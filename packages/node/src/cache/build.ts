@@ -5,7 +5,6 @@ import {
   type Part,
   readDocument,
   SegmentWriter,
-  type Stamp,
   type Stemmers,
 } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
@@ -13,6 +12,7 @@ import { entryAt } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
 import type { Context } from "../settings/context.ts";
 import { type Collection, idOf } from "../store/scan.ts";
+import { isSettled } from "./settled.ts";
 import type { Survey } from "./survey.ts";
 
 /** A segment of the live pages of `kept` and the pending ones. Unreadable pages join the survey's strays. */
@@ -29,6 +29,7 @@ export async function buildSegment(
   let done = 0;
   for (const { name, stamp } of pending) {
     const path = join(collection.dir, name);
+    // No file has this size, so the next search reads the page once more.
     const trusted = isSettled(stamp) ? stamp : { ...stamp, size: -1 };
     const bytes = readPlainFile(path);
     if (bytes) {
@@ -41,13 +42,4 @@ export async function buildSegment(
     context.progress(++done, pending.length);
   }
   return writer.finish();
-}
-
-/**
- * File times move in ticks, so a file that changed in this tick could change again and keep its stamp.
- * Such a page is indexed under a stamp that no file has, and is read once more by the next search.
- */
-function isSettled({ ctimeMs }: Stamp): boolean {
-  const tick = ctimeMs % 1000 === 0 ? 2000 : 20;
-  return Math.abs(Date.now() - ctimeMs) > tick;
 }

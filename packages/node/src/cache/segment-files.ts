@@ -16,7 +16,10 @@ export class SegmentFiles {
   readonly #open = new Map<string, number>();
 
   constructor(folder: string, collection: Collection) {
-    const stem = join(folder, `${keyOf(collection.dir)}${collection.inPlace ? "-folder" : ""}`);
+    const stem = join(
+      folder,
+      `${keyOf(collection.dir)}${collection.inPlace ? "-folder" : collection.archived ? "-archived" : ""}`,
+    );
     this.folder = folder;
     this.basePath = `${stem}.index`;
     this.deltaPath = `${stem}.delta`;

@@ -12,7 +12,7 @@ export function readPlainFile(path: string): Buffer | undefined {
 /** Appends in one write, so that parallel lines do not mix. Returns the size before, if it worked. */
 export function appendPlainFile(path: string, text: string, mode = 0o666): number | undefined {
   const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
-  return withPlainFile(path, flags, (file, size) => writeSync(file, text) && size, mode);
+  return withPlainFile(path, flags, (file, size) => (writeSync(file, text) >= 0 ? size : undefined), mode);
 }
 
 /** Adds the lines that a file lacks. */

@@ -16,7 +16,7 @@ export function sweepIntoHistory(store: Store, context: Context): void {
   if (state.sweptAt === 0 && !history.saveState(state)) return;
   const sweptAt = Date.now() - TIMESTAMP_SLACK_MS;
   const changed: string[] = [];
-  scanPages(store, (name, { ctimeMs }) => {
+  scanPages({ dir: store.dir, archived: true }, (name, { ctimeMs }) => {
     if (ctimeMs >= state.sweptAt) changed.push(idOf(name));
   });
   if (recordPages(store, changed, history)) history.saveState({ ...state, sweptAt });

@@ -2,6 +2,7 @@ import { LoreError } from "@lore/core";
 import { loadLexicon, type RankedPage, RECIPE, rankPages, splitLines } from "@lore/core/internal";
 import { type FreshIndex, withIndex } from "../cache/with-index.ts";
 import { readForReading } from "../files/text-file.ts";
+import { Judge } from "../freshness/judge.ts";
 import { History } from "../history/history.ts";
 import { logEvent } from "../log/log.ts";
 import type { Context, LoreOptions } from "../settings/context.ts";
@@ -22,6 +23,8 @@ export interface SearchOptions extends LoreOptions {
   tags?: readonly string[] | undefined;
   /** A folder of Markdown to search in place, instead of the store. */
   in?: string | undefined;
+  /** Also search the retired pages. */
+  archived?: boolean | undefined;
   /** The default is 10. */
   limit?: number | undefined;
   /** `false` ranks the pages directly, with the same result. */
@@ -49,6 +52,7 @@ export interface Search {
   wordings: string[];
   limit: number;
   reading: Reading;
+  judge: Judge;
   linesOf(page: RankedPage): string[];
 }
 
@@ -59,7 +63,8 @@ export async function runSearch(options: SearchOptions): Promise<Search> {
   checkRequest(wordings, typed, limit);
   const reading = await openForReading(options);
   const { collection, context, store } = reading;
-  const search = { wordings, limit, reading, linesOf: lineReader(reading) };
+  const judge = new Judge(reading.root, context, options);
+  const search = { wordings, limit, reading, judge, linesOf: lineReader(reading) };
   if (store && !store.exists) {
     return {
       ...search,
@@ -72,8 +77,16 @@ export async function runSearch(options: SearchOptions): Promise<Search> {
   const touching = typed.flatMap((path) => touchedPaths(path, reading, context));
   const { index, ranking } = await withIndex(collection, context, options.cache ?? true, async (index) => {
     const lexicon = await loadLexicon(index.corpus.languages());
-    const setting = { corpus: index.corpus, lexicon, recipe: RECIPE };
-    return { index, ranking: rankPages({ wordings, touching, kinds, tags, limit }, setting) };
+    const setting = {
+      corpus: index.corpus,
+      lexicon,
+      recipe: RECIPE,
+      globMatcher: await loadGlobMatcher(touching, index),
+    };
+    return {
+      index,
+      ranking: rankPages({ wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit }, setting),
+    };
   });
   const { pages, terms, unmatched, guessed } = ranking;
   const skipped = reportSkipped(index, reading);
@@ -112,6 +125,11 @@ function checkRequest(wordings: readonly string[], touching: readonly string[], 
   if (!Number.isInteger(limit) || limit < 1) {
     throw new LoreError("usage", "the limit must be a whole number, 1 or more", "lore search -k 10 …");
   }
+}
+
+async function loadGlobMatcher(touching: string[], { corpus }: FreshIndex) {
+  const isNeeded = touching.length > 0 && corpus.labelsStartingWith("glob", "").length > 0;
+  return isNeeded ? (await import("./globs.ts")).matchGlob : undefined;
 }
 
 function lineReader(reading: Reading): Search["linesOf"] {

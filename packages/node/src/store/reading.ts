@@ -19,7 +19,9 @@ export interface Reading extends Pick<Store, "root" | "otherRoots"> {
   identify(name: string): { id: string; slug: string; path: string };
 }
 
-export async function openForReading(options: LoreOptions & { in?: string | undefined }): Promise<Reading> {
+export async function openForReading(
+  options: LoreOptions & { in?: string | undefined; archived?: boolean | undefined },
+): Promise<Reading> {
   if (options.in !== undefined) return openFolder(options.in, resolveContext(options));
   const { store, context } = await openStore(options);
   if (context.namedStore && !store.exists) {
@@ -34,7 +36,14 @@ export async function openForReading(options: LoreOptions & { in?: string | unde
     slug: slugOf(idOf(name)),
     path: join(store.dir, name),
   });
-  return { collection: store, context, store, root: store.root, otherRoots: store.otherRoots, identify };
+  return {
+    collection: { dir: store.dir, archived: options.archived },
+    context,
+    store,
+    root: store.root,
+    otherRoots: store.otherRoots,
+    identify,
+  };
 }
 
 function openFolder(typed: string, context: Context): Reading {
@@ -51,8 +60,8 @@ function openFolder(typed: string, context: Context): Reading {
     collection: { dir, inPlace: true },
     context,
     store: undefined,
-    root,
-    otherRoots: [projectRoot(dir)],
+    root: pathWithin(root, dir) ? root : projectRoot(dir),
+    otherRoots: [root],
     identify,
   };
 }

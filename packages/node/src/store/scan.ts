@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
-import type { Stamp } from "@lore/core/internal";
+import { ARCHIVE, type Stamp } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { entryAt } from "../files/paths.ts";
 import { lstatFor, type QuickStat, typeOf } from "../files/quick-stat.ts";
@@ -9,6 +9,8 @@ import { lstatFor, type QuickStat, typeOf } from "../files/quick-stat.ts";
 export interface Collection {
   dir: string;
   inPlace?: boolean;
+  /** Whether a store's retired pages count too. */
+  archived?: boolean | undefined;
 }
 
 /** An entry that looks like a page and is not read. */
@@ -20,14 +22,14 @@ export interface Stray {
 export const LARGEST_PAGE_BYTES = 8 << 20;
 
 const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
-const NOT_A_PAGE = /^(?:archive|memory\.md)$|(?:^|\/)readme\.md$/i;
+const NOT_A_PAGE = /^memory\.md$|(?:^|\/)readme\.md$/i;
 
 /**
  * Visits each page with its path below the folder, in forward slashes, and a stamp that `visit` must
  * copy to keep. No symlink is followed.
  */
 export function scanPages(
-  { dir, inPlace }: Collection,
+  { dir, inPlace, archived }: Collection,
   visit: (name: string, stamp: Stamp) => void,
 ): Stray[] {
   const strays: Stray[] = [];
@@ -51,8 +53,9 @@ export function scanPages(
       const type = typeOf(stat);
       const isNamedRight = entry.endsWith(".md") || (inPlace && ANY_MARKDOWN.test(entry));
       if (type === "file" && isNamedRight && stat.size <= LARGEST_PAGE_BYTES) visit(name, stat);
-      else if (type === "folder") folders.push(`${name}/`);
-      else if (ANY_MARKDOWN.test(entry)) strays.push({ name, reason: whyNotAPage(stat) });
+      else if (type === "folder") {
+        if (name !== ARCHIVE || inPlace || archived) folders.push(`${name}/`);
+      } else if (ANY_MARKDOWN.test(entry)) strays.push({ name, reason: whyNotAPage(stat) });
     }
   }
   return strays;

@@ -1,22 +1,46 @@
 import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { LoreError } from "@lore/core";
-import { nearest, type SourceResolver, shellWord } from "@lore/core/internal";
+import {
+  Codebase,
+  formatCitation,
+  globBase,
+  isGlob,
+  nearest,
+  parseCitation,
+  type SourceResolver,
+  shellWord,
+} from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
+import { DiskTree } from "../freshness/disk-tree.ts";
 import type { Context } from "../settings/context.ts";
 import type { Store } from "./store.ts";
 import { type Spelling, spellingsOf } from "./typed-path.ts";
 
-export function sourceResolver(store: Store, context: Context): SourceResolver {
+function sourceResolver(store: Store, context: Context): SourceResolver {
+  /** A file whose own name looks like a symbol or a range is just that file. */
+  const parse = (typed: string) =>
+    spellingsOf(typed, store, context).some(({ path }) => existsSync(path))
+      ? { path: typed }
+      : parseCitation(typed);
   return {
-    spellings: (typed) => spellingsOf(typed, store, context).flatMap(({ stored }) => stored ?? []),
+    spellings(typed) {
+      const citation = parse(typed);
+      return spellingsOf(citation.path, store, context).flatMap(({ stored }) =>
+        stored ? formatCitation({ ...citation, path: stored }) : [],
+      );
+    },
     resolve(typed) {
-      const spellings =
-        typed.trim() === "" || /\p{Cc}/u.test(typed) ? [] : spellingsOf(typed, store, context);
-      const found = spellings.filter(({ path }) => existsSync(path));
+      if (typed.trim() === "" || /\p{Cc}/u.test(typed)) throw missingSource(typed, [], store);
+      const citation = parse(typed);
+      const spellings = spellingsOf(citation.path, store, context);
+      const found = spellings.filter(
+        ({ path, stored }) =>
+          existsSync(path) || (stored && isGlob(stored) && existsSync(join(store.root, globBase(stored)))),
+      );
       const stored = found.find((spelling) => spelling.stored !== undefined)?.stored;
-      if (stored !== undefined) return stored;
-      if (found.length === 0) throw missingSource(typed, spellings, store);
+      if (stored !== undefined) return formatCitation({ ...citation, path: stored });
+      if (found.length === 0) throw missingSource(citation.path, spellings, store);
       const message = `the source "${typed}" is outside the project ${store.root}`;
       throw new LoreError(
         "source_outside",
@@ -24,6 +48,17 @@ export function sourceResolver(store: Store, context: Context): SourceResolver {
         "lore write … --source PATH, with a path in the project",
       );
     },
+  };
+}
+
+/** What a write needs to know of the project's files. */
+export function projectFiles(
+  store: Store,
+  context: Context,
+): { sources: SourceResolver; codebase: Codebase } {
+  return {
+    sources: sourceResolver(store, context),
+    codebase: new Codebase(new DiskTree(store.root, context)),
   };
 }
 

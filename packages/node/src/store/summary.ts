@@ -1,8 +1,9 @@
-import { slugOf } from "@lore/core/internal";
+import { mapSuccessors, slugOf } from "@lore/core/internal";
+import { Judge, type Verdict } from "../freshness/judge.ts";
 import type { Reading } from "./reading.ts";
 import type { OpenShelf } from "./shelf.ts";
 
-export interface PageSummary {
+export interface PageSummary extends Verdict {
   id: string;
   slug: string;
   title: string;
@@ -19,11 +20,25 @@ export interface PageSummary {
 }
 
 export function summarise(
+  keys: readonly string[],
+  open: OpenShelf,
+  reading: Reading,
+  judge = new Judge(reading.root, reading.context),
+): Promise<PageSummary[]> {
+  const successors = mapSuccessors(open.shelf);
+  return judge.withVerdicts(
+    keys,
+    (key) => open.shelf.page(key),
+    (key) => describe(key, open, successors, reading),
+  );
+}
+
+function describe(
   key: string,
   { shelf, nameOf }: OpenShelf,
   successors: Map<string, string[]>,
   reading: Reading,
-): PageSummary {
+): Omit<PageSummary, keyof Verdict> {
   const { title, kind, created, updated, status, supersedes, sources, tags } = shelf.page(key);
   const { id, slug, path } = reading.identify(nameOf(key));
   const [successor = null] = successors.get(key) ?? [];

@@ -21,6 +21,8 @@ import { pagePath, type Store } from "./store.ts";
 const MOST_ROUNDS = 20;
 
 export interface Change<P extends Plan> {
+  /** Whether the shelf has the retired pages too. */
+  archived?: boolean;
   /** Plans against the pages as they are. It runs at least twice, and throws to refuse. */
   plan(shelf: Shelf): P;
   /** Runs under the locks, after the edits and before they are added to the history. */
@@ -29,7 +31,7 @@ export interface Change<P extends Plan> {
 
 /** Plans a change without making it. */
 export function preview<P extends Plan>(store: Store, change: Change<P>): P {
-  const plan = change.plan(openShelf(store, decodeForEditing).shelf);
+  const plan = change.plan(openShelf({ dir: store.dir, archived: change.archived }, decodeForEditing).shelf);
   for (const edit of plan.edits) checkTarget(store, edit);
   return plan;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { formatCitation, parseCitation } from "@lore/core/internal";
 import { pathWithin, realPath } from "../files/paths.ts";
 import type { Context } from "../settings/context.ts";
 import type { Store } from "./store.ts";
@@ -29,8 +30,9 @@ export function spellingsOf(typed: string, { root, otherRoots }: Roots, { cwd }:
 
 /** The ways in which a page may cite a path that is asked about. The path need not exist any more. */
 export function touchedPaths(typed: string, roots: Roots, context: Context): string[] {
-  const spellings = spellingsOf(typed, roots, context).filter(({ stored }) => stored !== undefined);
+  const citation = parseCitation(typed);
+  const spellings = spellingsOf(citation.path, roots, context).filter(({ stored }) => stored !== undefined);
   const existing = spellings.find(({ path }) => existsSync(path));
   const paths = (existing ? [existing] : spellings).flatMap(({ stored }) => stored ?? []);
-  return paths.length > 0 ? paths : [typed];
+  return paths.length > 0 ? paths.map((path) => formatCitation({ ...citation, path })) : [typed];
 }

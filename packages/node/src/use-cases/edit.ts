@@ -10,7 +10,7 @@ import { temporaryFolder } from "../settings/folders.ts";
 import { openStore } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
-import { sourceResolver } from "../store/sources.ts";
+import { projectFiles } from "../store/sources.ts";
 import { pagePath, type Store } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
@@ -62,7 +62,7 @@ export async function editPage(options: EditOptions): Promise<EditResult> {
 
 /** No lock is held while the editor is open, so what other writers did meanwhile is merged in. */
 async function save(id: string, base: string, draft: string, store: Store, context: Context): Promise<void> {
-  const sources = sourceResolver(store, { ...context, cwd: store.root });
+  const files = projectFiles(store, { ...context, cwd: store.root });
   const edited = readDraft(draft, id);
   const plan = (shelf: Shelf) => {
     const current = shelf.text(id);
@@ -71,7 +71,7 @@ async function save(id: string, base: string, draft: string, store: Store, conte
     const merged =
       current === base ? undefined : mergeLines(edited, base, current, ["your edit", "the other writer"]);
     if (!merged?.isConflicted)
-      return planEdit(id, merged?.text ?? edited, { shelf, sources, now: context.now() });
+      return planEdit(id, merged?.text ?? edited, { shelf, ...files, now: context.now() });
     keepDraft(draft, merged.text, current);
     const message = `another writer changed the same lines of ${id}, so the draft now has both between conflict markers`;
     throw new LoreError("edit_conflict", message, `lore show ${shellWord(id)}`);

@@ -22,6 +22,7 @@ export interface MoveResult {
 export async function movePage(options: MoveOptions): Promise<MoveResult> {
   const { store, context } = await openStore(options);
   const { from, to, updated, notices } = await transact(store, context, {
+    archived: true,
     plan: (shelf) => planMove(shelf, options.from, options.to),
     applied(plan, history) {
       const carried = history

@@ -24,6 +24,7 @@ export interface RemoveResult {
 export async function removePage(options: RemoveOptions): Promise<RemoveResult> {
   const { store, context } = await openStore(options);
   const { id, updated, dangling, notices, edits } = await transact(store, context, {
+    archived: true,
     plan: (shelf) => planRemove(shelf, options.slug),
   });
   notices.forEach(context.notify);

@@ -1,5 +1,6 @@
 import type { Passage } from "@lore/core";
 import { excerpt, type RankedPage, readPassage, roundScore } from "@lore/core/internal";
+import type { Verdict } from "../freshness/judge.ts";
 import {
   runSearch,
   type Search,
@@ -8,7 +9,7 @@ import {
   successorOf,
 } from "../search/run-search.ts";
 
-export interface Hit {
+export interface Hit extends Verdict {
   id: string;
   type: "page";
   slug: string;
@@ -36,10 +37,15 @@ export interface SearchResult extends SearchReport {
 /** Ranks the pages of the store, or of a folder. It never creates a store. */
 export async function searchPages(options: SearchOptions): Promise<SearchResult> {
   const search = await runSearch(options);
-  return { ...search.report, hits: search.pages.map((page) => describe(page, search)) };
+  const hits = await search.judge.withVerdicts(
+    search.pages,
+    ({ record }) => record,
+    (page) => describe(page, search),
+  );
+  return { ...search.report, hits };
 }
 
-function describe(page: RankedPage, { reading, terms, linesOf }: Search): Hit {
+function describe(page: RankedPage, { reading, terms, linesOf }: Search): Omit<Hit, keyof Verdict> {
   const { title, kind, updated, status, sources } = page.record;
   const { id, slug, path } = reading.identify(page.name);
   const best = page.passages[0];

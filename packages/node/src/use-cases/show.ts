@@ -1,4 +1,4 @@
-import { extractSection, mapSuccessors } from "@lore/core/internal";
+import { extractSection } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openForReading } from "../store/reading.ts";
@@ -19,7 +19,7 @@ export interface ShowResult extends PageSummary {
 }
 
 export async function showPage(options: ShowOptions): Promise<ShowResult> {
-  const reading = await openForReading(options);
+  const reading = await openForReading({ ...options, archived: true });
   const open = openShelf(reading.collection, decodeForReading);
   const { shelf } = open;
   const [, name = options.slug, anchor] = shelf.has(options.slug)
@@ -28,6 +28,6 @@ export async function showPage(options: ShowOptions): Promise<ShowResult> {
   const id = requirePage(shelf, name, "show", reading.store, reading.context);
   const text = shelf.text(id) ?? "";
   const section = options.section ?? anchor;
-  const summary = summarise(id, open, mapSuccessors(shelf), reading);
+  const [summary] = (await summarise([id], open, reading)) as [PageSummary];
   return { ...summary, text: section === undefined ? text : extractSection(id, text, section) };
 }

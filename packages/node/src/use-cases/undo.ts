@@ -34,6 +34,7 @@ export async function undoPage(options: UndoOptions): Promise<UndoResult> {
   const history = new History(store.place, context);
   let undone: string | undefined;
   const { id, edits, notices } = await transact(store, context, {
+    archived: true,
     plan(shelf) {
       const known = new Shelf([...new Set([...shelf.ids, ...history.ids()])], (id) => shelf.text(id) ?? "");
       const id = known.require(options.slug, (near) => `lore undo ${near}`);
@@ -74,6 +75,7 @@ export async function restoreStore(options: LoreOptions = {}): Promise<RestoreRe
   const history = new History(store.place, context);
   const lost = lostPages(store, context);
   const { edits } = await transact(store, context, {
+    archived: true,
     plan(shelf) {
       const missing = lost.filter((id) => !shelf.has(id));
       return {

@@ -10,7 +10,7 @@ import { logEvent, loggingRefusal } from "../log/log.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openStore } from "../store/open.ts";
 import { findSimilar } from "../store/similar.ts";
-import { sourceResolver } from "../store/sources.ts";
+import { projectFiles } from "../store/sources.ts";
 import { pagePath } from "../store/store.ts";
 import { preview, transact } from "../store/transaction.ts";
 import { reportIgnoredPage } from "../store/visibility.ts";
@@ -39,11 +39,11 @@ export interface WriteResult {
 /** Creates a page, or amends the one with this slug. The first write creates the store. */
 export async function writePage(options: WriteOptions): Promise<WriteResult> {
   const { store, context } = await openStore(options);
-  const sources = sourceResolver(store, context);
+  const files = projectFiles(store, context);
   const body =
     options.body instanceof Uint8Array ? decodeForReading(Buffer.from(options.body)) : options.body;
   const change = {
-    plan: (shelf: Shelf) => planWrite({ ...options, body }, { shelf, sources, now: context.now() }),
+    plan: (shelf: Shelf) => planWrite({ ...options, body }, { shelf, ...files, now: context.now() }),
   };
   const plan = options.dryRun
     ? preview(store, change)

@@ -15,7 +15,7 @@ import type { Extent } from "./bytes.ts";
  */
 
 /** Raise it with any change to the layout, or to the terms or the record that a text gives. */
-export const FORMAT_VERSION = 3;
+export const FORMAT_VERSION = 4;
 export const FOOTER_BYTES = 8;
 export const TERMS_PER_BLOCK = 128;
 
@@ -64,6 +64,8 @@ export interface PageRecord {
   status: string;
   supersededBy: string | null;
   sources: string[];
+  fingerprints: string[];
+  verified: string;
   /** The other names that it answers to: its slug, and the slug in its frontmatter. */
   aliases: string[];
   passages: PassageRecord[];
@@ -71,7 +73,7 @@ export interface PageRecord {
   end: number;
 }
 
-export type LabelType = "id" | "alias" | "kind" | "tag" | "language" | "source" | "supersedes";
+export type LabelType = "id" | "alias" | "kind" | "tag" | "language" | "source" | "glob" | "supersedes";
 
 /** Filters and references are stored as terms that no word can equal, so that they too are one lookup. */
 export function label(type: LabelType, value: string): string {

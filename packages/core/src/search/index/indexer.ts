@@ -1,6 +1,6 @@
+import { isGlob, parseCitation } from "../../freshness/citation.ts";
 import { slugOf } from "../../page/rules.ts";
 import { splitLines } from "../../text/lines.ts";
-import { citedPath } from "../cited-path.ts";
 import type { Language, Stemmers } from "../terms/stemmers.ts";
 import { encodeJson } from "./bytes.ts";
 import type { Document } from "./document.ts";
@@ -25,7 +25,8 @@ export class Indexer {
   }
 
   add(name: string, stamp: Stamp, document: Document): void {
-    const { id, title, kind, updated, status, supersededBy, sources, flags } = document;
+    const { id, title, kind, updated, status, supersededBy, sources, fingerprints, verified, flags } =
+      document;
     const { passages, titleWords } =
       flags & FLAG.tooShort ? { passages: [], titleWords: 0 } : this.#collectWords(document);
     const end = this.#words.position;
@@ -39,6 +40,8 @@ export class Indexer {
       status,
       supersededBy,
       sources,
+      fingerprints,
+      verified,
       aliases,
       passages,
       end,
@@ -89,6 +92,7 @@ export class Indexer {
 }
 
 function labelsOf(document: Document, aliases: string[]): string[] {
+  const paths = document.sources.map((source) => parseCitation(source).path.normalize("NFC"));
   return [
     label("id", document.id),
     label("kind", document.kind),
@@ -97,7 +101,8 @@ function labelsOf(document: Document, aliases: string[]): string[] {
       .map((language) => label("language", language)),
     ...aliases.map((alias) => label("alias", alias)),
     ...document.tags.map((tag) => label("tag", tag)),
-    ...document.sources.map((source) => label("source", citedPath(source))),
+    ...paths.map((path) => label("source", path)),
+    ...paths.filter(isGlob).map((path) => label("glob", path)),
     ...document.supersedes.map((name) => label("supersedes", name)),
   ];
 }

@@ -1,3 +1,4 @@
+import type { GlobMatcher } from "../../freshness/glob.ts";
 import type { Corpus } from "../index/corpus.ts";
 import { guessTerms } from "../query/guess.ts";
 import type { Lexicon } from "../query/lexicon.ts";
@@ -27,6 +28,8 @@ export interface Setting {
   corpus: Corpus;
   lexicon: Lexicon;
   recipe: Recipe;
+  /** Only a search by path needs it, so it is loaded apart. */
+  globMatcher?: GlobMatcher | undefined;
 }
 
 /** Guessing scans the dictionary, and a pasted log can hold hundreds of unknown words. */

@@ -11,6 +11,8 @@ export interface Query {
   wordings: readonly string[];
   /** Paths relative to the project root. */
   touching?: readonly string[] | undefined;
+  /** The earlier paths of one that has moved. */
+  formerly?: ((path: string) => string[]) | undefined;
   /** A page must be of one of the kinds, and have every tag. */
   kinds?: readonly string[] | undefined;
   tags?: readonly string[] | undefined;
@@ -42,7 +44,7 @@ export function rankPages(query: Query, setting: Setting): Ranking {
   const { corpus } = setting;
   const isAllowed = filterOf(query, setting);
   const wordings = query.wordings.map((text) => matchWording(text, setting));
-  const touches = findTouching(query.touching ?? [], corpus);
+  const touches = findTouching(query.touching ?? [], query.formerly ?? (() => []), setting);
   const scores = fuse(
     scoreWordings(wordings, { limit: query.limit, also: [...touches.keys()], isAllowed }, setting),
   );

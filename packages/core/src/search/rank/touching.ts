@@ -1,31 +1,62 @@
-import { citedPath } from "../cited-path.ts";
-import type { Corpus } from "../index/corpus.ts";
+import { type Citation, parseCitation } from "../../freshness/citation.ts";
+import { fingerprintsOf } from "../../freshness/fingerprint.ts";
+import type { PageRecord } from "../index/format.ts";
+import type { Setting } from "./match-wording.ts";
 
 export interface Touch {
   /** The asked paths that the page touches. */
   paths: string[];
-  /** False where the page only cites a folder above them. */
+  /** False where the page only cites something larger: a folder above, a glob, or a symbol's whole file. */
   isDirect: boolean;
 }
 
-/** The pages that cite one of the paths, something under it, or a folder that holds it. */
-export function findTouching(paths: readonly string[], corpus: Corpus): Map<number, Touch> {
+/** `formerly` gives the earlier paths of what has been renamed or moved. */
+export function findTouching(
+  asked: readonly string[],
+  formerly: (path: string) => string[],
+  setting: Setting,
+): Map<number, Touch> {
   const touches = new Map<number, Touch>();
-  for (const asked of new Set(paths)) {
-    const path = citedPath(asked);
-    const below = corpus.labelsStartingWith("source", path === "." ? "" : `${path}/`);
-    const above = [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
-    for (const [sources, isDirect] of [
-      [[path, ...below], true],
-      [above, false],
-    ] as const) {
-      for (const page of sources.flatMap((source) => corpus.labelled("source", source))) {
-        const touch = touches.get(page) ?? { paths: [], isDirect };
-        if (!touch.paths.includes(asked)) touch.paths.push(asked);
-        touch.isDirect ||= isDirect;
-        if (corpus.searchable[page]) touches.set(page, touch);
-      }
+  for (const path of new Set(asked)) {
+    for (const [page, isDirect] of [path, ...formerly(path)].flatMap((name) => pagesCiting(name, setting))) {
+      const touch = touches.get(page) ?? { paths: [], isDirect };
+      if (!touch.paths.includes(path)) touch.paths.push(path);
+      touch.isDirect ||= isDirect;
+      if (setting.corpus.searchable[page]) touches.set(page, touch);
     }
   }
   return touches;
+}
+
+function pagesCiting(asked: string, { corpus, globMatcher }: Setting): [page: number, isDirect: boolean][] {
+  const citation = parseCitation(asked.normalize("NFC"));
+  const { path } = citation;
+  const citing = (paths: string[]) => paths.flatMap((source) => corpus.labelled("source", source));
+  const below = corpus.labelsStartingWith("source", path === "." ? "" : `${path}/`);
+  const above = [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
+  const globs = globMatcher
+    ? corpus.labelsStartingWith("glob", "").filter((glob) => globMatcher(glob)(path))
+    : [];
+  const own = citing([path, ...below]).flatMap((page): [number, boolean][] => {
+    const isDirect = citation.symbol === undefined || citesSymbol(corpus.record(page), citation);
+    return isDirect === undefined ? [] : [[page, isDirect]];
+  });
+  return [...own, ...citing([...above, ...globs]).map((page): [number, boolean] => [page, false])];
+}
+
+/** True for the symbol, one inside it or one around it. False for its file. Nothing for only its siblings. */
+function citesSymbol(
+  { sources, fingerprints }: PageRecord,
+  { path, symbol = "" }: Citation,
+): boolean | undefined {
+  const inFile = sources.filter((source) => parseCitation(source).path.normalize("NFC") === path);
+  const names = inFile.flatMap(
+    (source) =>
+      parseCitation(source).symbol ?? fingerprintsOf(source, fingerprints).map(({ detail }) => detail),
+  );
+  const dotted = (name: string) =>
+    `.${name.toLowerCase().replace(/::|#/g, ".").replace(/\(\)$/, "").replace(/\s+/g, "-")}.`;
+  if (names.some((name) => dotted(name).includes(dotted(symbol)) || dotted(symbol).includes(dotted(name))))
+    return true;
+  return inFile.some((source) => parseCitation(source).symbol === undefined) ? false : undefined;
 }

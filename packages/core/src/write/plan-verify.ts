@@ -1,0 +1,102 @@
+import { LoreError } from "../errors.ts";
+import type { Codebase } from "../freshness/codebase.ts";
+import { fingerprintsOf } from "../freshness/fingerprint.ts";
+import { judgeCitation, type Moves } from "../freshness/judge.ts";
+import { renewCitations, repointCitations } from "../freshness/record.ts";
+import { parsePage } from "../page/page.ts";
+import type { Shelf } from "../page/shelf.ts";
+import { localDate } from "../text/dates.ts";
+import { shellWord } from "../text/shell.ts";
+import { checkRewritable, writeCommand } from "./gate.ts";
+import { Draft, type Plan } from "./plan.ts";
+
+export interface Repointing {
+  id: string;
+  from: string;
+  to: string;
+}
+
+export interface RepointPlan extends Plan {
+  moved: Repointing[];
+}
+
+/** Follows the moves in these pages' citations. */
+export function planRepoint(
+  shelf: Shelf,
+  ids: readonly string[],
+  codebase: Codebase,
+  moves: Moves,
+): RepointPlan {
+  const draft = new Draft(shelf);
+  const moved = ids.flatMap((id) => repoint(draft, id, codebase, moves));
+  return { ...draft.toPlan(), moved };
+}
+
+/** Marks pages as true of the code as it is now. One that cites what is gone refuses them all. */
+export function planVerify(
+  shelf: Shelf,
+  ids: readonly string[],
+  codebase: Codebase,
+  moves: Moves,
+  now: Date,
+): RepointPlan {
+  const draft = new Draft(shelf);
+  const moved = ids.flatMap((id) => {
+    // Shifted lines are found first, or whatever now has their numbers would be fingerprinted.
+    const repointed = repoint(draft, id, codebase, moves);
+    const text = draft.text(id) ?? "";
+    const { sources, fingerprints } = parsePage(text);
+    for (const source of sources) {
+      const { freshness, symbols } = judgeCitation(
+        source,
+        fingerprintsOf(source, fingerprints),
+        codebase,
+        moves,
+      );
+      if (freshness === "gone" && (!symbols || codebase.tree.kind(source) !== "file"))
+        throw cannotVerify(id, source);
+    }
+    draft.set(
+      id,
+      renewing(id, sources, () => renewCitations(text, localDate(now), codebase)),
+    );
+    return repointed;
+  });
+  return { ...draft.toPlan(), moved };
+}
+
+function repoint(draft: Draft, id: string, codebase: Codebase, moves: Moves): Repointing[] {
+  const before = draft.text(id);
+  if (before === undefined) return [];
+  checkRewritable(id, before);
+  const { text, moved } = repointCitations(before, codebase, moves);
+  draft.set(id, text);
+  return moved.map((move) => ({ id, ...move }));
+}
+
+/** The fix for a bad citation differs from a write's: the page already has it. */
+function renewing(id: string, sources: string[], renew: () => string): string {
+  try {
+    return renew();
+  } catch (error) {
+    if (!(error instanceof LoreError)) throw error;
+    const source = sources.find((cited) => cited.split(/[#:]/).every((part) => error.message.includes(part)));
+    throw new LoreError(
+      error.code,
+      `${id} cannot be verified: ${error.message}`,
+      replaceSource(id, source ?? "SOURCE"),
+    );
+  }
+}
+
+function cannotVerify(id: string, source: string): LoreError {
+  return new LoreError(
+    "source_missing",
+    `${id} cannot be verified against ${source}, which is gone`,
+    replaceSource(id, source),
+  );
+}
+
+export function replaceSource(id: string, source: string): string {
+  return `${writeCommand(id)} --drop-source ${shellWord(source)} --source NEW-SOURCE`;
+}

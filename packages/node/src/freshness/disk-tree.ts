@@ -1,0 +1,92 @@
+import { readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import type { EntryKind, Tree } from "@lore/core/internal";
+import { attempt } from "../files/attempt.ts";
+import { entryAt } from "../files/paths.ts";
+import { readForReading } from "../files/text-file.ts";
+import { runGit } from "../git/run.ts";
+import type { Context } from "../settings/context.ts";
+import { entryKind, realPathInside } from "./entry-kind.ts";
+
+const LARGEST_FILE_BYTES = 16 << 20;
+const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?:\/|$)/;
+
+/** The working folder, uncommitted edits included. Each answer is remembered, so one command sees one state. */
+export class DiskTree implements Tree {
+  /** Hears each path that an answer depends on, before the path is first looked at. */
+  onTouch: ((path: string) => void) | undefined;
+  readonly #root: string;
+  readonly #context: Context;
+  readonly #kinds = new Map<string, EntryKind>();
+  readonly #texts = new Map<string, string | undefined>();
+  readonly #listings = new Map<string, string[]>();
+
+  constructor(root: string, context: Context) {
+    this.#root = root;
+    this.#context = context;
+  }
+
+  kind(path: string): EntryKind {
+    this.onTouch?.(path);
+    return remember(this.#kinds, path, () => entryKind(this.#root, path));
+  }
+
+  read(path: string): string | undefined {
+    if (this.kind(path) !== "file") return undefined;
+    return remember(this.#texts, path, () => {
+      const real = realPathInside(this.#root, path);
+      return real && (entryAt(real)?.size ?? 0) <= LARGEST_FILE_BYTES
+        ? readForReading(real)?.replace(/^\uFEFF/, "")
+        : undefined;
+    });
+  }
+
+  filesIn(folder: string): string[] {
+    if (this.kind(folder) !== "folder") return [];
+    const files = remember(this.#listings, folder, () => {
+      // A folder that git ignores as a whole, or one outside a repository, has only the disk to go by.
+      const listed = runGit(
+        join(this.#root, folder),
+        ["ls-files", "-coz", "--exclude-standard"],
+        this.#context,
+      );
+      const names = listed ? [...new Set(listed.split("\0"))] : this.#walk(folder);
+      const paths = names
+        .filter((name) => name !== "" && !NEVER_CITED.test(name))
+        .map((name) => posix.join(folder, name));
+      return paths.filter((path) => entryAt(join(this.#root, path))?.isFile());
+    });
+    if (this.onTouch) this.#touchFolders(folder, files);
+    return files;
+  }
+
+  /** A new file changes only its own folder, which may so far have had none that counts. */
+  #touchFolders(top: string, files: string[]): void {
+    const folders = new Set([top]);
+    for (const file of files)
+      for (let up = posix.dirname(file); !folders.has(up); up = posix.dirname(up)) folders.add(up);
+    for (const folder of folders) {
+      const inner = this.#entries(folder).filter(
+        (entry) => entry.isDirectory() && !NEVER_CITED.test(entry.name),
+      );
+      for (const name of [".", ...inner.map((entry) => entry.name)]) this.onTouch?.(posix.join(folder, name));
+    }
+    this.onTouch?.(".gitignore");
+  }
+
+  #walk(folder: string): string[] {
+    return this.#entries(folder).flatMap((entry) => {
+      if (!entry.isDirectory() || NEVER_CITED.test(entry.name)) return entry.name;
+      return this.#walk(posix.join(folder, entry.name)).map((name) => `${entry.name}/${name}`);
+    });
+  }
+
+  #entries(folder: string) {
+    return attempt(() => readdirSync(join(this.#root, folder), { withFileTypes: true })) ?? [];
+  }
+}
+
+function remember<T>(known: Map<string, T>, key: string, find: () => T): T {
+  if (!known.has(key)) known.set(key, find());
+  return known.get(key) as T;
+}

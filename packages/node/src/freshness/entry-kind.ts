@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import type { EntryKind } from "@lore/core/internal";
+import { entryAt, pathWithin, realPath } from "../files/paths.ts";
+
+/** A page is somebody else's input: what it cites is read only inside the project, symlinks resolved. */
+export function realPathInside(root: string, path: string): string | undefined {
+  if (/^(?:[/\\]|[a-z]:|~)|\0/i.test(path)) return undefined;
+  const real = realPath(join(root, path));
+  return /^(?!\.git(?:\/|$))./i.test(pathWithin(root, real) ?? "") ? real : undefined;
+}
+
+export function entryKind(root: string, path: string): EntryKind {
+  const real = realPathInside(root, path);
+  if (real === undefined) return "closed";
+  const entry = entryAt(real);
+  if (!entry || entry.isSymbolicLink()) return "missing";
+  return entry.isDirectory() ? "folder" : entry.isFile() ? "file" : "closed";
+}

@@ -1,0 +1,78 @@
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseCitation } from "@lore/core/internal";
+import { cacheFolders } from "../cache/folders.ts";
+import { replaceFile } from "../files/atomic.ts";
+import { attempt } from "../files/attempt.ts";
+import { keyOf } from "../files/paths.ts";
+import { readPlainFile } from "../files/plain-file.ts";
+import type { Context } from "../settings/context.ts";
+
+const MOST_KEPT = 5000;
+
+/** The moves that `check` has seen, kept in the cache so that a search need not look. Each is only a hint where to compare. */
+export class SeenMoves {
+  readonly #root: string;
+  readonly #context: Context;
+  #moves: Map<string, string> | undefined;
+
+  constructor(root: string, context: Context) {
+    this.#root = root;
+    this.#context = context;
+  }
+
+  readonly placeOf = (target: string): string | undefined => this.#all().get(target);
+
+  /** The earlier names of a path, of what is under it, or of the folder that it is in. */
+  readonly formerly = (asked: string): string[] => {
+    const wanted = parseCitation(asked);
+    const symbol = wanted.symbol === undefined ? "" : `#${wanted.symbol}`;
+    return [...this.#all()].flatMap(([from, to]) => {
+      const place = parseCitation(to);
+      if (wanted.path.startsWith(`${place.path}/`))
+        return from + wanted.path.slice(place.path.length) + symbol;
+      if (place.path !== wanted.path && !place.path.startsWith(`${wanted.path}/`)) return [];
+      if (place.symbol === undefined) return from + symbol;
+      return wanted.symbol === undefined || wanted.symbol === place.symbol ? from : [];
+    });
+  };
+
+  /** A target that was looked for, and not found, is forgotten. */
+  update(found: Map<string, string>, wasSought: (target: string) => boolean): void {
+    const before = JSON.stringify([...this.#all()]);
+    this.#moves = new Map(
+      [...[...this.#all()].filter(([target]) => !wasSought(target)), ...found].slice(-MOST_KEPT),
+    );
+    const after = JSON.stringify([...this.#moves]);
+    if (after === before) return;
+    for (const path of this.#paths()) {
+      const isSaved = attempt(() => {
+        mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+        replaceFile(path, after, 0o600);
+        return true;
+      });
+      if (isSaved) return;
+    }
+  }
+
+  #all(): Map<string, string> {
+    this.#moves ??= new Map(
+      [...this.#paths()].flatMap((path) => parsePairs(readPlainFile(path)?.toString())),
+    );
+    return this.#moves;
+  }
+
+  *#paths(): Generator<string> {
+    for (const folder of cacheFolders(this.#context)) yield join(folder, `${keyOf(this.#root)}.moves`);
+  }
+}
+
+function parsePairs(text = "[]"): [string, string][] {
+  try {
+    return JSON.parse(text).filter(
+      (pair: unknown[]) => typeof pair[0] === "string" && typeof pair[1] === "string",
+    );
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,113 @@
+import { mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type CitationVerdict, hashText } from "@lore/core/internal";
+import { cacheFolders } from "../cache/folders.ts";
+import { isSettled } from "../cache/settled.ts";
+import { replaceFile } from "../files/atomic.ts";
+import { attempt } from "../files/attempt.ts";
+import { keyOf } from "../files/paths.ts";
+import { appendPlainFile, readPlainFile } from "../files/plain-file.ts";
+import type { Context } from "../settings/context.ts";
+
+/** Raise it when the same fingerprints and files can give another verdict. */
+const VERSION = 1;
+const LARGEST_BYTES = 4 << 20;
+/** Up to this many lookups, searching the bytes is quicker than splitting them. */
+const FEW_LOOKUPS = 64;
+
+/** A verdict, with the stamp of each path and the answer about each move that it rests on. */
+export interface Judged {
+  verdict: CitationVerdict;
+  stamps: [path: string, stamp: string][];
+  moves: [target: string, place: string | null][];
+}
+
+/**
+ * Verdicts that were reached before, so that a search only has to `stat` the cited files. It is lines of
+ * `KEY CHECKSUM JSON` that any process may append to; the last line with a key counts.
+ */
+export class VerdictCache {
+  readonly #root: string;
+  readonly #context: Context;
+  readonly #stamps = new Map<string, string>();
+  #file: { path: string; bytes: Buffer } | null | undefined;
+  #lines: Map<string, string> | undefined;
+  #lookups = 0;
+  #added = "";
+
+  constructor(root: string, context: Context) {
+    this.#root = root;
+    this.#context = context;
+  }
+
+  /** Nothing if a file has changed since. */
+  get(subject: string): Judged | undefined {
+    const [, checksum, json = ""] = /^\w+ (\w+) (.*)$/s.exec(this.#lineOf(keyFor(subject)) ?? "") ?? [];
+    const judged: Judged | undefined = checksum === hashText(json) ? JSON.parse(json) : undefined;
+    return judged?.stamps.every(([path, stamp]) => stamp === this.stampOf(path)) ? judged : undefined;
+  }
+
+  add(subject: string, judged: Judged): void {
+    const json = JSON.stringify(judged);
+    if (judged.stamps.every(([, stamp]) => stamp !== "unsettled"))
+      this.#added += `\n${keyFor(subject)} ${hashText(json)} ${json}`;
+  }
+
+  /** The same for the whole command, and taken before the path is read. */
+  stampOf(path: string): string {
+    let stamp = this.#stamps.get(path);
+    if (stamp === undefined) {
+      const stats = path.includes("\0")
+        ? undefined
+        : attempt(() => statSync(`${this.#root}/${path}`, { throwIfNoEntry: false }));
+      stamp = !stats
+        ? "none"
+        : isSettled(stats)
+          ? `${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}/${stats.ino}`
+          : "unsettled";
+      this.#stamps.set(path, stamp);
+    }
+    return stamp;
+  }
+
+  save(): void {
+    const [file, added] = [this.#file, this.#added];
+    this.#added = "";
+    if (!file || added === "") return;
+    if (file.bytes.length > LARGEST_BYTES) attempt(() => replaceFile(file.path, added, 0o600));
+    else appendPlainFile(file.path, added, 0o600);
+  }
+
+  #lineOf(key: string): string | undefined {
+    if (this.#file === undefined) this.#file = this.#open();
+    const bytes = this.#file?.bytes;
+    if (!bytes) return undefined;
+    if (++this.#lookups > FEW_LOOKUPS) {
+      this.#lines ??= new Map(
+        bytes
+          .toString()
+          .split("\n")
+          .map((line) => [line.slice(0, key.length), line]),
+      );
+      return this.#lines.get(key);
+    }
+    const start = bytes.lastIndexOf(`\n${key} `) + 1;
+    const end = bytes.indexOf("\n", start);
+    return start === 0 ? undefined : bytes.toString("utf8", start, end < 0 ? undefined : end);
+  }
+
+  #open(): { path: string; bytes: Buffer } | null {
+    for (const folder of cacheFolders(this.#context)) {
+      const path = join(folder, `${keyOf(this.#root)}.verdicts`);
+      const canWrite = () => appendPlainFile(path, "", 0o600) !== undefined;
+      if (!canWrite() && !(attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 })) && canWrite()))
+        continue;
+      return { path, bytes: readPlainFile(path) ?? Buffer.of() };
+    }
+    return null;
+  }
+}
+
+function keyFor(subject: string): string {
+  return hashText(`${VERSION} ${subject}`);
+}
