@@ -1,0 +1,32 @@
+import { matcherOf } from "./match-secrets.ts";
+import { REDACTED_ONLY, RULES } from "./rules.ts";
+
+export const MASK = "****";
+
+const matchAll = matcherOf([...RULES, REDACTED_ONLY]);
+
+/** Masks each likely secret, whatever exempts it. Lines keep their numbers. */
+export function redact(text: string): string {
+  let redacted = "";
+  let done = 0;
+  for (const { start, end } of matchAll(text).sort((a, b) => a.start - b.start)) {
+    if (end <= done) continue;
+    redacted += text.slice(done, start) + text.slice(Math.max(start, done), end).replace(/[^\r\n]+/g, MASK);
+    done = end;
+  }
+  return redacted + text.slice(done);
+}
+
+/** For `JSON.parse`: redacts every string. */
+export function redactValue(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? redact(value) : value;
+}
+
+/** Drops the words that were cut from a secret in the texts, since a piece no longer looks like one. */
+export function withoutSecretWords(words: string[], texts: readonly string[]): string[] {
+  if (words.length === 0) return words;
+  const redacted = texts.map(redact);
+  if (redacted.every((text, at) => text === texts[at])) return words;
+  const shown = redacted.join("\n").toLowerCase();
+  return words.filter((word) => shown.includes(word.toLowerCase()));
+}

@@ -1,0 +1,81 @@
+import { isAssignedSecret, isCredential, isUrlPassword, isVendorKey } from "./placeholders.ts";
+
+/**
+ * A secret is a harmless `lead` and then a `rest`, which is never shown. Both are regular expressions.
+ * To stay linear, a repeat is bounded, or ends the match, or can start only once in a run of its characters.
+ */
+export interface Rule {
+  kind: string;
+  lead: string;
+  rest: string;
+  ignoresCase?: boolean;
+  /** Tells a secret from a placeholder. `before` is the start of the line, up to the lead. */
+  isSecret(rest: string, lead: string, before: string): boolean;
+}
+
+const WORD_START = "(?<![A-Za-z0-9])";
+const ALPHANUMERIC = "[A-Za-z0-9]";
+const URL_SAFE = "[\\w-]";
+const SECRET_NAME =
+  "pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret|token|(?:api|access|secret|private|signing|encryption|account)[_-]?key";
+
+/** Not `{20,}`, which takes stack for each character. */
+const atLeast = (count: number, characters: string) => `${characters}{${count}}${characters}*`;
+const vendor = (kind: string, lead: string, rest: string): Rule => ({
+  kind,
+  lead,
+  rest,
+  isSecret: isVendorKey,
+});
+
+/** Where two match the same text, the earlier one names it. */
+export const RULES: readonly Rule[] = [
+  {
+    kind: "private-key",
+    lead: "-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?",
+    rest: "-----(?:[\\w+/=\\s\\\\:,]|-(?!----)){0,20000}(?:\\.\\.\\.|…)?",
+    isSecret: (rest) => !/^-----(?:\s|\\n)*\w{0,12}(?:\.\.\.|…)$/.test(rest),
+  },
+  vendor("aws-key-id", `${WORD_START}(?:AKIA|ASIA|ABIA|ACCA)`, "[A-Z0-9]{16}(?![A-Za-z0-9])"),
+  vendor("github-token", "gh[pousr]_", atLeast(20, ALPHANUMERIC)),
+  vendor("github-fine-grained-token", "github_pat_", atLeast(22, "\\w")),
+  vendor("gitlab-token", "glpat-", atLeast(20, URL_SAFE)),
+  vendor("slack-token", "(?:xox[abeoprs]|xapp)-", `\\d${atLeast(9, URL_SAFE)}`),
+  vendor("slack-webhook", "hooks\\.slack\\.com/(?:services|workflows|triggers)/", atLeast(20, "[\\w/]")),
+  vendor("google-api-key", "AIza", atLeast(30, URL_SAFE)),
+  vendor("stripe-live-key", "[sr]k_live_", atLeast(16, ALPHANUMERIC)),
+  vendor("anthropic-key", "sk-ant-", atLeast(20, URL_SAFE)),
+  vendor("openai-key", `${WORD_START}sk-(?:proj|svcacct|admin)-`, atLeast(20, URL_SAFE)),
+  vendor("openai-key", `${WORD_START}sk-`, atLeast(20, ALPHANUMERIC)),
+  vendor("twilio-key", `${WORD_START}SK`, "[0-9a-fA-F]{32}(?![A-Za-z0-9])"),
+  vendor("sendgrid-key", `${WORD_START}SG\\.`, `${URL_SAFE}{16,64}\\.${atLeast(16, URL_SAFE)}`),
+  vendor("jwt", "(?<![\\w-])eyJ", `${atLeast(8, URL_SAFE)}\\.${atLeast(8, URL_SAFE)}\\.${URL_SAFE}*`),
+  {
+    kind: "bearer-token",
+    lead: "bearer[ \\t]{1,8}",
+    rest: atLeast(16, "[\\w.~+/=-]"),
+    ignoresCase: true,
+    isSecret: isCredential,
+  },
+  {
+    kind: "url-password",
+    lead: "://",
+    rest: "[^\\s:/\"'`]{0,256}:[^\\s/\"'`]{1,256}(?=@[\\w[<${])",
+    isSecret: isUrlPassword,
+  },
+  {
+    kind: "secret-assignment",
+    lead: `(?:${SECRET_NAME})(?:\\\\?["'\`]|\\*\\*)?[ \\t]{0,40}(?::=|=>|[:=](?![:=]))(?:\\*\\*)?[ \\t]{0,40}(?:\\\\?["'\`])?`,
+    // A quoted value may have spaces. A bare one ends at the next parameter of a URL.
+    rest: `(?:(?<=["'])[^"'\\n]{6,256}(?=["'])|(?:[^\\s"'\`,;&]|&(?!\\w{1,40}=)){6,4096})`,
+    ignoresCase: true,
+    isSecret: isAssignedSecret,
+  },
+];
+
+/** The keys that only secretlint reports. It cannot run in a search, so these are hidden on their prefix. */
+export const REDACTED_ONLY: Rule = vendor(
+  "vendor-token",
+  `${WORD_START}(?:(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|glc|glsa|ops|vc[piark]|dckr_pat|figd)_|hv[sbr]\\.|dapi|A3T|A[GINR][PDOV]A)`,
+  atLeast(16, "[\\w+/=-]"),
+);

@@ -1,0 +1,28 @@
+import { runInNewContext } from "node:vm";
+import { LoreError } from "@lore/core";
+import type { AllowList } from "@lore/core/internal";
+
+const TIMEOUT_MS = 2000;
+const FIX = 'edit "secretAllow" in .lore.json, or in config.json under LORE_HOME, then run this again';
+
+/** The expressions may come from a cloned repository, and only `node:vm` can stop one that runs away. */
+export function withAllowList<T>(sources: readonly string[], use: (allows: AllowList) => T): T {
+  const patterns = sources.map(compile);
+  const run = () => use((text) => patterns.some((pattern) => pattern.test(text)));
+  if (patterns.length === 0) return run();
+  try {
+    return runInNewContext("run()", { run }, { timeout: TIMEOUT_MS });
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new LoreError("bad_settings", `"secretAllow" took over ${TIMEOUT_MS / 1000} s to match`, FIX);
+  }
+}
+
+/** An entry is named by its number, since it may spell out what it exempts. */
+function compile(source: string, at: number): RegExp {
+  try {
+    return source.startsWith("(?i)") ? new RegExp(source.slice("(?i)".length), "i") : new RegExp(source);
+  } catch {
+    throw new LoreError("bad_settings", `entry ${at + 1} of "secretAllow" is not a regular expression`, FIX);
+  }
+}
