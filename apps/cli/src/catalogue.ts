@@ -10,6 +10,10 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["mv", async () => (await import("./commands/mv.ts")).MoveCommand],
   ["rm", async () => (await import("./commands/rm.ts")).RemoveCommand],
   ["undo", async () => (await import("./commands/undo.ts")).UndoCommand],
+  ["check", async () => (await import("./commands/check.ts")).CheckCommand],
+  ["verify", async () => (await import("./commands/verify.ts")).VerifyCommand],
+  ["archive", async () => (await import("./commands/archive.ts")).ArchiveCommand],
+  ["toc", async () => (await import("./commands/toc.ts")).TocCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
 ]);

@@ -1,13 +1,26 @@
 // For lore's own packages, which are released together with this one. Any release may change it.
+
+export { commitsProblem, findCitationProblems } from "./check/citation-problems.ts";
+export { type Health, summariseHealth } from "./check/health.ts";
+export { findPageProblems } from "./check/page-problems.ts";
+export {
+  failsStrictCheck,
+  keyOfProblem,
+  type Problem,
+  type ProblemCode,
+  worstFirst,
+} from "./check/problem.ts";
+export { formatToc, markToc, replaceToc } from "./check/toc.ts";
 export { ERROR_CODES, type Notice } from "./errors.ts";
 export { formatCitation, globBase, isGlob, parseCitation } from "./freshness/citation.ts";
 export { Codebase, type Tree } from "./freshness/codebase.ts";
 export { findMoves } from "./freshness/find-moves.ts";
 export { type Fingerprint, fingerprintsOf, hashText } from "./freshness/fingerprint.ts";
 export { globMatcher } from "./freshness/glob.ts";
-export { judgeCitation, type Moves } from "./freshness/judge.ts";
+export { compare, follow, judgeCitation, type Moves, targetOf } from "./freshness/judge.ts";
 export {
   type CitationVerdict,
+  describeCitation,
   type EntryKind,
   FRESHNESS,
   type Freshness,
@@ -20,9 +33,9 @@ export {
 export { type Stats, summariseLog } from "./log/stats.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";
-export { ARCHIVE, isArchived, KINDS, MIN_BODY_CHARS, slugOf } from "./page/rules.ts";
+export { ARCHIVE, isArchived, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "./page/rules.ts";
 export { Shelf } from "./page/shelf.ts";
-export { mapSuccessors } from "./page/successors.ts";
+export { mapSuccessors, standingOf } from "./page/successors.ts";
 export { excerpt } from "./search/excerpt.ts";
 export { UnusableIndex } from "./search/index/bytes.ts";
 export { Corpus, type Part } from "./search/index/corpus.ts";
@@ -50,7 +63,7 @@ export { splitLines } from "./text/lines.ts";
 export { nearest } from "./text/nearest.ts";
 export { shellWord } from "./text/shell.ts";
 export { mergeLines } from "./text/three-way.ts";
-export { formatDiff } from "./write/diff.ts";
+export { formatChange, formatDiff } from "./write/diff.ts";
 export { checkFormat } from "./write/gate.ts";
 export type { SectionChange } from "./write/merge.ts";
 export type { Edit, Plan } from "./write/plan.ts";

@@ -1,10 +1,12 @@
 export { type ErrorCode, LoreError } from "@lore/core";
-export type { CitationVerdict, Freshness, Notice, Stats } from "@lore/core/internal";
+export type { CitationVerdict, Freshness, Notice } from "@lore/core/internal";
 export type { Verdict } from "./freshness/judge.ts";
 export type { SearchOptions } from "./search/run-search.ts";
 export type { LoreOptions } from "./settings/context.ts";
 export type { StoreMode } from "./store/store.ts";
 export type { PageSummary } from "./store/summary.ts";
+export { type ArchiveOptions, type ArchiveResult, archivePage } from "./use-cases/archive.ts";
+export { type CheckOptions, type CheckProblem, type CheckResult, checkPages } from "./use-cases/check.ts";
 export { type EditOptions, type EditResult, editPage } from "./use-cases/edit.ts";
 export { type InitOptions, type InitResult, initStore } from "./use-cases/init.ts";
 export { type ListOptions, type ListResult, listPages } from "./use-cases/list.ts";
@@ -13,7 +15,8 @@ export { type RemoveOptions, type RemoveResult, removePage } from "./use-cases/r
 export { type Hit, type SearchResult, searchPages } from "./use-cases/search.ts";
 export { type PassageHit, type PassageResult, searchPassages } from "./use-cases/search-passages.ts";
 export { type ShowOptions, type ShowResult, showPage } from "./use-cases/show.ts";
-export { readStats, type StatsOptions } from "./use-cases/stats.ts";
+export { readStats, type StatsOptions, type StatsResult } from "./use-cases/stats.ts";
+export { type TocOptions, type TocResult, tableOfContents } from "./use-cases/toc.ts";
 export {
   type RestoreResult,
   restoreStore,
@@ -21,4 +24,5 @@ export {
   type UndoResult,
   undoPage,
 } from "./use-cases/undo.ts";
+export { type VerifyOptions, type VerifyResult, verifyPages } from "./use-cases/verify.ts";
 export { type WriteOptions, type WriteResult, writePage } from "./use-cases/write.ts";

@@ -1,4 +1,4 @@
-import { readStats, type Stats } from "@lore/node";
+import { readStats, type StatsResult } from "@lore/node";
 import { Command, Option } from "clipanion";
 import { type Report, StoreCommand } from "../command.ts";
 
@@ -7,7 +7,7 @@ const MOST_LISTED = 20;
 export class StatsCommand extends StoreCommand {
   static override paths = [["stats"]];
   static override usage = Command.Usage({
-    description: "Report on writes, refusals and searches that found nothing",
+    description: "Report on the store's health, and on writes, refusals and fruitless searches",
     examples: [["Since a date", "lore stats --since 2026-01-31"]],
   });
 
@@ -17,14 +17,16 @@ export class StatsCommand extends StoreCommand {
     const stats = await readStats({ ...this.options, since: this.since });
     return {
       json: stats,
-      lines: stats.span ? [stats.span.join(" … "), "", ...usageLines(stats)] : ["nothing has been logged"],
+      lines: [
+        ...(stats.span ? [stats.span.join(" … "), "", ...usageLines(stats)] : ["nothing has been logged"]),
+        "",
+        ...healthLines(stats),
+      ],
     };
   }
 }
 
-function usageLines(stats: Stats): string[] {
-  const row = (name: string, count: number, detail: string) =>
-    `${name.padEnd(14)}${String(count).padStart(5)}   ${detail}`;
+function usageLines(stats: StatsResult): string[] {
   const percent = (share: number) => `${Math.round(share * 100)}%`;
   return [
     row(
@@ -39,15 +41,36 @@ function usageLines(stats: Stats): string[] {
       stats.searches,
       `(${stats.zero_hit_searches} found nothing, ${percent(stats.zero_hit_rate)})`,
     ),
-    ...latest(stats.zero_hit_queries, "miss"),
+    ...first(stats.zero_hit_queries.toReversed().map((query) => `miss: ${query}`)),
     row("conversations", stats.sessions, `(${stats.sessions_unrecorded} searched and never wrote)`),
-    ...latest(stats.sessions_unrecorded_ids, "never wrote"),
+    ...first(stats.sessions_unrecorded_ids.toReversed().map((id) => `never wrote: ${id}`)),
   ];
 }
 
-function latest(items: string[], label: string): string[] {
-  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} earlier, in --json`] : [];
-  return [...items.slice(-MOST_LISTED).map((item) => `${label}: ${item}`), ...more].map(
-    (line) => `${" ".repeat(22)}${line}`,
-  );
+function healthLines({ health }: StatsResult): string[] {
+  const counts = (tally: Record<string, number>) =>
+    Object.entries(tally)
+      .filter(([, count]) => count > 0)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(", ");
+  const { pages, by_kind, by_status, by_freshness, drift_backlog, longest_unverified, dangling_links } =
+    health;
+  if (pages === 0) return [row("pages", 0, "").trimEnd()];
+  return [
+    row("pages", pages, `(${counts(by_kind)}; ${counts(by_status)})`),
+    row("drifted", drift_backlog.length, `(of the current: ${counts(by_freshness)})`),
+    ...first(drift_backlog.map(({ id, freshness }) => `${freshness}: ${id}`)),
+    ...first(longest_unverified.slice(0, 3).map(({ id, verified }) => `unverified since ${verified}: ${id}`)),
+    row("dangling links", dangling_links.length, "").trimEnd(),
+    ...first(dangling_links.map(({ id, target }) => `${id}: [[${target}]]`)),
+  ];
+}
+
+function row(name: string, count: number, detail: string): string {
+  return `${name.padEnd(14)}${String(count).padStart(5)}   ${detail}`;
+}
+
+function first(items: string[]): string[] {
+  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more, in --json`] : [];
+  return [...items.slice(0, MOST_LISTED), ...more].map((line) => `${" ".repeat(22)}${line}`);
 }

@@ -1,5 +1,5 @@
-import { isArchived, isStale } from "@lore/core/internal";
-import type { CitationVerdict, Verdict } from "@lore/node";
+import { describeCitation, isArchived, isStale } from "@lore/core/internal";
+import type { Verdict } from "@lore/node";
 
 interface Marked extends Verdict {
   id: string;
@@ -25,10 +25,6 @@ function verdictMark({ freshness, citations }: Verdict): string {
   const named = citations.filter((citation) => citation.freshness === freshness).map(describeCitation);
   const more = named.length > MOST_NAMED ? ` and ${named.length - MOST_NAMED} more` : "";
   return `⚠ ${freshness}: ${named.slice(0, MOST_NAMED).join(", ")}${more}`;
-}
-
-export function describeCitation({ source, symbols, movedTo }: CitationVerdict): string {
-  return `${source}${symbols ? ` (${symbols.join(", ")})` : ""}${movedTo ? ` → ${movedTo}` : ""}`;
 }
 
 export const NO_STORE = "there is no store here; the first lore write creates one";

@@ -45,3 +45,7 @@ export function monthsUnverified(verified: string, now: Date): number | null {
   const months = (now.getFullYear() - year) * 12 + now.getMonth() + 1 - month - (now.getDate() < day ? 1 : 0);
   return months >= OLD_FROM_MONTHS ? months : null;
 }
+
+export function describeCitation({ source, symbols, movedTo }: CitationVerdict): string {
+  return `${source}${symbols ? ` (${symbols.join(", ")})` : ""}${movedTo ? ` → ${movedTo}` : ""}`;
+}

@@ -1,3 +1,4 @@
+import { isArchived } from "./rules.ts";
 import type { Shelf } from "./shelf.ts";
 
 /**
@@ -19,4 +20,17 @@ export function mapSuccessors(shelf: Shelf): Map<string, string[]> {
     for (const old of shelf.page(id).supersedes) add(shelf.find(old), id);
   }
   return successors;
+}
+
+/** `current`, or else why the page's advice no longer stands. */
+export function standingOf(
+  id: string,
+  shelf: Shelf,
+  successors: Map<string, string[]>,
+  staleStatuses: readonly string[],
+): string {
+  if (isArchived(id)) return "archived";
+  if (successors.has(id)) return "superseded";
+  const status = shelf.page(id).status.toLowerCase();
+  return staleStatuses.some((stale) => stale.toLowerCase() === status) ? status : "current";
 }

@@ -11,3 +11,16 @@ export function formatDiff(edits: readonly Edit[]): string {
   });
   return patches.join("");
 }
+
+/** Two versions of cited code, under labels that say which is which. */
+export function formatChange(before: string, after: string, labels: [before: string, after: string]): string {
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, stripTrailingCr: true };
+  return createTwoFilesPatch(
+    ...labels,
+    `${before.trimEnd()}\n`,
+    `${after.trimEnd()}\n`,
+    undefined,
+    undefined,
+    options,
+  );
+}

@@ -6,10 +6,9 @@ import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import { runGit } from "../git/run.ts";
 import type { Context } from "../settings/context.ts";
-import { entryKind, realPathInside } from "./entry-kind.ts";
+import { entryKind, NEVER_CITED, realPathInside } from "./entry-kind.ts";
 
 const LARGEST_FILE_BYTES = 16 << 20;
-const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?:\/|$)/;
 
 /** The working folder, uncommitted edits included. Each answer is remembered, so one command sees one state. */
 export class DiskTree implements Tree {

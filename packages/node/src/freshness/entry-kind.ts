@@ -2,6 +2,9 @@ import { join } from "node:path";
 import type { EntryKind } from "@lore/core/internal";
 import { entryAt, pathWithin, realPath } from "../files/paths.ts";
 
+/** What does not count among the files of a cited folder. */
+export const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?:\/|$)/;
+
 /** A page is somebody else's input: what it cites is read only inside the project, symlinks resolved. */
 export function realPathInside(root: string, path: string): string | undefined {
   if (/^(?:[/\\]|[a-z]:|~)|\0/i.test(path)) return undefined;

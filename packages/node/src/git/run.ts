@@ -3,7 +3,16 @@ import { dirname } from "node:path";
 import type { Context } from "../settings/context.ts";
 
 /** Git's output, or nothing if git is missing or fails. */
-export function runGit(folder: string, args: readonly string[], { env }: Context): string | undefined {
+export function runGit(folder: string, args: readonly string[], context: Context): string | undefined {
+  return runGitForBytes(folder, args, context)?.toString();
+}
+
+export function runGitForBytes(
+  folder: string,
+  args: readonly string[],
+  { env }: Context,
+  input = "",
+): Buffer | undefined {
   const result = spawnSync(
     "git",
     ["-C", folder, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
@@ -11,8 +20,8 @@ export function runGit(folder: string, args: readonly string[], { env }: Context
       // Windows looks for a program in the working folder first, where a repository could plant one.
       cwd: dirname(process.execPath),
       env,
-      encoding: "utf8",
-      stdio: ["ignore", "pipe", "ignore"],
+      input,
+      stdio: ["pipe", "pipe", "ignore"],
       maxBuffer: 1 << 28,
     },
   );

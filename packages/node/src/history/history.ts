@@ -90,8 +90,10 @@ export class History {
     return kept;
   }
 
-  /** Leaves only the new id where the page's versions were. */
-  markMoved(id: string, to: string): void {
+  /** Carries a page's versions to its new id, and leaves only that id where they were. */
+  move(id: string, to: string, rename: (text: string) => string): void {
+    const carried = this.versions(id).map((text) => this.record(to, rename(text)));
+    if (id === to || !carried.every(Boolean)) return;
     attempt(() => rmSync(this.#folderOf(id), { recursive: true, force: true }));
     this.#append(id, "moved", to);
   }

@@ -73,3 +73,8 @@ function whyNotAPage(stat: QuickStat): string {
 export function idOf(name: string): string {
   return name.replace(ANY_MARKDOWN, "");
 }
+
+/** Whether a scan of a store would take a regular file of this name for a page. */
+export function isPageName(name: string): boolean {
+  return name.endsWith(".md") && !NOT_A_PAGE.test(name) && !/(?:^|\/)(?:\.|node_modules\/)/.test(name);
+}

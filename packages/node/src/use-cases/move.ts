@@ -24,12 +24,7 @@ export async function movePage(options: MoveOptions): Promise<MoveResult> {
   const { from, to, updated, notices } = await transact(store, context, {
     archived: true,
     plan: (shelf) => planMove(shelf, options.from, options.to),
-    applied(plan, history) {
-      const carried = history
-        .versions(plan.from)
-        .map((text) => history.record(plan.to, withSlug(text, plan.to)));
-      if (carried.every(Boolean)) history.markMoved(plan.from, plan.to);
-    },
+    applied: (plan, history) => history.move(plan.from, plan.to, (text) => withSlug(text, plan.to)),
   });
   notices.forEach(context.notify);
   logEvent(store, context, "move", { slug: from, to });

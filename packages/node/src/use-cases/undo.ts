@@ -1,5 +1,5 @@
 import { LoreError } from "@lore/core";
-import { planRestore, repoint, Shelf, shellWord } from "@lore/core/internal";
+import { isArchived, planRestore, repoint, Shelf, shellWord } from "@lore/core/internal";
 import { History } from "../history/history.ts";
 import { lostPages } from "../history/lost.ts";
 import { logEvent } from "../log/log.ts";
@@ -7,6 +7,7 @@ import { type LoreOptions, resolveContext } from "../settings/context.ts";
 import { locateStore } from "../store/locate.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
+import { movePage } from "./move.ts";
 
 export interface UndoOptions extends LoreOptions {
   slug: string;
@@ -32,13 +33,18 @@ export async function undoPage(options: UndoOptions): Promise<UndoResult> {
   const context = resolveContext(options);
   const store = locateStore(context);
   const history = new History(store.place, context);
+  const retired = history.renames().get(options.slug);
+  if (retired !== undefined && isArchived(retired)) {
+    const { to, path, updated } = await movePage({ ...options, from: retired, to: options.slug });
+    return { id: to, path, updated, undone: null };
+  }
   let undone: string | undefined;
   const { id, edits, notices } = await transact(store, context, {
     archived: true,
     plan(shelf) {
       const known = new Shelf([...new Set([...shelf.ids, ...history.ids()])], (id) => shelf.text(id) ?? "");
       const id = known.require(options.slug, (near) => `lore undo ${near}`);
-      const renames = [...history.renames()].filter(([from]) => !shelf.has(from));
+      const renames = [...history.renames()].filter(([from, to]) => !shelf.has(from) && !isArchived(to));
       const to = renames.find(([from]) => from === id)?.[1];
       if (to)
         throw new LoreError(

@@ -1,0 +1,92 @@
+import {
+  findMoves,
+  findPageProblems,
+  fingerprintsOf,
+  isArchived,
+  mapSuccessors,
+  type Problem,
+  parseCitation,
+  type Shelf,
+  standingOf,
+} from "@lore/core/internal";
+import { decodeForReading } from "../files/encoding.ts";
+import { Judge, type Verdict } from "../freshness/judge.ts";
+import { gitRenames } from "../git/history.ts";
+import type { Context } from "../settings/context.ts";
+import { readSettings } from "../settings/settings.ts";
+import type { Stray } from "../store/scan.ts";
+import { openShelf } from "../store/shelf.ts";
+import type { Store } from "../store/store.ts";
+
+export interface Judged extends Verdict {
+  id: string;
+}
+
+/** A store as it is now, archive included, with what `check`, `verify` and `stats` all ask of it. */
+export class Inspection {
+  readonly store: Store;
+  readonly context: Context;
+  readonly shelf: Shelf;
+  readonly strays: Stray[];
+  readonly successors: Map<string, string[]>;
+  readonly judge: Judge;
+  /** The pages that are not archived. */
+  readonly ids: string[];
+  readonly #staleStatuses: string[];
+
+  constructor(store: Store, context: Context) {
+    this.store = store;
+    this.context = context;
+    ({ shelf: this.shelf, strays: this.strays } = openShelf(
+      { dir: store.dir, archived: true },
+      decodeForReading,
+    ));
+    this.successors = mapSuccessors(this.shelf);
+    this.judge = new Judge(store.root, context);
+    this.ids = this.shelf.ids.filter((id) => !isArchived(id) && this.shelf.text(id) !== undefined);
+    this.#staleStatuses = readSettings(store.root, context).staleStatuses;
+  }
+
+  standingOf(id: string): string {
+    return standingOf(id, this.shelf, this.successors, this.#staleStatuses);
+  }
+
+  pageProblems(ids: readonly string[]): Problem[] {
+    return ids.flatMap((id) => findPageProblems(id, this.shelf, this.successors));
+  }
+
+  verdicts(ids: readonly string[]): Promise<Judged[]> {
+    return this.judge.withVerdicts(
+      ids,
+      (id) => this.shelf.page(id),
+      (id) => ({ id }),
+    );
+  }
+
+  /** The verdicts after a look for whatever is not where it was cited. Later searches learn what it finds. */
+  async verdictsWithMoves(ids: readonly string[]): Promise<Judged[]> {
+    const verdicts = await this.verdicts(ids);
+    const cited = verdicts.flatMap(({ id, citations }) =>
+      citations
+        .filter(
+          ({ freshness, movedTo, symbols }) =>
+            freshness === "gone" || symbols || (movedTo && freshness !== "fresh"),
+        )
+        .map(({ source }) => ({
+          source,
+          fingerprints: fingerprintsOf(source, this.shelf.page(id).fingerprints),
+        })),
+    );
+    if (cited.length === 0) return verdicts;
+    const codebase = await this.judge.codebase();
+    const renamed = gitRenames(
+      this.store.root,
+      (path) => codebase.tree.kind(path) !== "missing",
+      this.context,
+    );
+    const sought = new Set(cited.map(({ source }) => source));
+    const wasSought = (target: string) => sought.has(target) || sought.has(parseCitation(target).path);
+    this.judge.moves.update(findMoves(cited, codebase, renamed), wasSought);
+    return this.verdicts(ids);
+  }
+}

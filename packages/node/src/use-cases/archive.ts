@@ -1,0 +1,33 @@
+import { planArchive } from "@lore/core/internal";
+import { logEvent } from "../log/log.ts";
+import type { LoreOptions } from "../settings/context.ts";
+import { openStore } from "../store/open.ts";
+import { pagePath } from "../store/store.ts";
+import { transact } from "../store/transaction.ts";
+
+export interface ArchiveOptions extends LoreOptions {
+  slug: string;
+}
+
+export interface ArchiveResult {
+  from: string;
+  to: string;
+  path: string;
+}
+
+/** Retires a page: it keeps every word, and is searched only on request. */
+export async function archivePage(options: ArchiveOptions): Promise<ArchiveResult> {
+  const { store, context } = await openStore(options);
+  const { from, to, notices } = await transact(store, context, {
+    archived: true,
+    plan: (shelf) =>
+      planArchive(
+        shelf,
+        shelf.require(options.slug, (near) => `lore archive ${near}`),
+      ),
+    applied: (plan, history) => history.move(plan.from, plan.to, (text) => text),
+  });
+  notices.forEach(context.notify);
+  logEvent(store, context, "archive", { slug: from });
+  return { from, to, path: pagePath(store, to) };
+}
