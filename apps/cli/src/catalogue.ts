@@ -10,6 +10,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["mv", async () => (await import("./commands/mv.ts")).MoveCommand],
   ["rm", async () => (await import("./commands/rm.ts")).RemoveCommand],
   ["undo", async () => (await import("./commands/undo.ts")).UndoCommand],
+  ["scan", async () => (await import("./commands/scan.ts")).ScanCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
 ]);

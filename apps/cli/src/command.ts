@@ -11,6 +11,8 @@ export interface Report {
   raw?: string;
   /** For stderr, with or without `--json`. */
   notes?: string[];
+  /** For a check that ran, and failed. The default is 0. */
+  exitCode?: number;
 }
 
 export interface CommandContext extends BaseContext {

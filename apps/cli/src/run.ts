@@ -29,8 +29,9 @@ const SYNONYMS: Record<string, string> = {
 export async function run(argv: readonly string[], terminal: Terminal): Promise<number> {
   const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   try {
-    printReport(await dispatch(argv, terminal), asJson, terminal);
-    return 0;
+    const report = await dispatch(argv, terminal);
+    printReport(report, asJson, terminal);
+    return report.exitCode ?? 0;
   } catch (error) {
     return printError(error, asJson, terminal);
   }

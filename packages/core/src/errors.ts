@@ -1,3 +1,5 @@
+import { redact } from "./secrets/redact.ts";
+
 /** Every code that a {@link LoreError} can carry. A code is never renamed or reused. */
 export const ERROR_CODES = [
   "usage",
@@ -23,6 +25,7 @@ export const ERROR_CODES = [
   "supersede_cycle",
   "body_too_short",
   "conflict_markers",
+  "secret_found",
   "unclosed_block",
   "ambiguous_section",
   "newer_format",
@@ -47,9 +50,10 @@ export class LoreError extends Error {
   readonly fix: string;
 
   constructor(code: ErrorCode, message: string, fix: string) {
-    super(message);
+    // Both may quote what was typed.
+    super(redact(message));
     this.code = code;
-    this.fix = fix;
+    this.fix = redact(fix);
   }
 }
 

@@ -26,7 +26,7 @@ export { loadStemmers, type Stemmers } from "./search/terms/stemmers.ts";
 export { type AllowList, type SecretFinding, toFindings } from "./secrets/findings.ts";
 export { matchSecrets, type SecretMatch } from "./secrets/match-secrets.ts";
 export { isVendorKey } from "./secrets/placeholders.ts";
-export { redact, withoutSecretWords } from "./secrets/redact.ts";
+export { redact, redactEdit, withoutSecretWords } from "./secrets/redact.ts";
 export { DEFAULT_SETTINGS, parseSettings, type Settings } from "./settings.ts";
 export { leadingDate, localTimestamp } from "./text/dates.ts";
 export { splitLines } from "./text/lines.ts";

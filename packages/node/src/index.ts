@@ -9,6 +9,7 @@ export { type InitOptions, type InitResult, initStore } from "./use-cases/init.t
 export { type ListOptions, type ListResult, listPages } from "./use-cases/list.ts";
 export { type MoveOptions, type MoveResult, movePage } from "./use-cases/move.ts";
 export { type RemoveOptions, type RemoveResult, removePage } from "./use-cases/remove.ts";
+export { type ScanOptions, type ScanResult, scanSecrets } from "./use-cases/scan-secrets.ts";
 export { type Hit, type SearchResult, searchPages } from "./use-cases/search.ts";
 export { type PassageHit, type PassageResult, searchPassages } from "./use-cases/search-passages.ts";
 export { type ShowOptions, type ShowResult, showPage } from "./use-cases/show.ts";

@@ -1,3 +1,4 @@
+import { redact } from "@lore/core/internal";
 import { type ErrorCode, LoreError, type Notice } from "@lore/node";
 import type { Report } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
@@ -27,7 +28,7 @@ export function printReport(
       asText(lines) +
         (raw !== "" && stdout.isTerminal ? asText(raw.replace(/\r?\n$/, "").split(/\r?\n/)) : raw),
     );
-  stderr.write(asText(notes));
+  stderr.write(asText(notes.map(redact)));
 }
 
 export function printNotice({ stderr }: Terminal, { message, fix }: Notice): void {
@@ -42,7 +43,7 @@ export function printError(error: unknown, asJson: boolean, terminal: Terminal):
   const label = isUsage || code === "internal" ? "ERROR" : "REJECTED";
   terminal.stderr.write(asText([`${label}: ${message} [${code}]`, `FIX: ${fix}`]));
   if (error instanceof Error && code === "internal" && !isSystemFault)
-    terminal.stderr.write(`${error.stack}\n`);
+    terminal.stderr.write(redact(`${error.stack}\n`));
   try {
     if (asJson) printReport({ json: { error: { code, message, fix } } }, true, terminal);
   } catch {

@@ -1,3 +1,5 @@
+import { redactValue } from "../secrets/redact.ts";
+
 /** What the log says about how a store is used. The keys are those of `lore stats --json`. */
 export interface Stats {
   /** The first and last timestamp, or `null` for an empty log. */
@@ -62,7 +64,7 @@ export function summariseLog(log: string, since = ""): Stats {
 
 function parseRecord(line: string): LogRecord[] {
   try {
-    const record = JSON.parse(line);
+    const record = JSON.parse(line, redactValue);
     return typeof record?.ts === "string" && typeof record.event === "string" ? [record] : [];
   } catch {
     return [];

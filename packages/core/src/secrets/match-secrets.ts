@@ -14,9 +14,10 @@ const LOOK_BACK = 80;
 /** Returns a function that finds the rules' matches, in the order of the rules. They may overlap. */
 export function matcherOf(rules: readonly Rule[]): (text: string) => SecretMatch[] {
   // Most texts have no lead at all, and then this is the only expression to be compiled.
-  const anyLead = new RegExp(rules.map(({ lead }) => lead).join("|"), "i");
+  let anyLead: RegExp | undefined;
   let patterns: [Rule, RegExp][] | undefined;
   return (text) => {
+    anyLead ??= new RegExp(rules.map(({ lead }) => lead).join("|"), "i");
     if (!anyLead.test(text)) return [];
     patterns ??= rules.map((rule) => [
       rule,

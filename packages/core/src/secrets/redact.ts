@@ -1,12 +1,18 @@
+import type { Edit } from "../write/plan.ts";
 import { matcherOf } from "./match-secrets.ts";
 import { REDACTED_ONLY, RULES } from "./rules.ts";
 
 export const MASK = "****";
 
+/** Every secret has one of these, and few queries, slugs or dates do. It saves a search compiling the rules. */
+const MAY_HAVE_SECRET =
+  /[=_]|\D:|\w{16}|-----|[Bb]earer|BEARER|(?:xox.|xapp|glpat|sk)-|(?:SG|hv.|slack)\.|AIza|eyJ|dapi/;
+
 const matchAll = matcherOf([...RULES, REDACTED_ONLY]);
 
 /** Masks each likely secret, whatever exempts it. Lines keep their numbers. */
 export function redact(text: string): string {
+  if (!MAY_HAVE_SECRET.test(text)) return text;
   let redacted = "";
   let done = 0;
   for (const { start, end } of matchAll(text).sort((a, b) => a.start - b.start)) {
@@ -29,4 +35,9 @@ export function withoutSecretWords(words: string[], texts: readonly string[]): s
   if (redacted.every((text, at) => text === texts[at])) return words;
   const shown = redacted.join("\n").toLowerCase();
   return words.filter((word) => shown.includes(word.toLowerCase()));
+}
+
+/** For a diff. The whole page is redacted, since a hunk may show a key's lines without its header. */
+export function redactEdit({ id, before, after }: Edit): Edit {
+  return { id, before: before && redact(before), after: after && redact(after) };
 }

@@ -65,7 +65,7 @@ export const RULES: readonly Rule[] = [
   },
   {
     kind: "secret-assignment",
-    lead: `(?:${SECRET_NAME})(?:\\\\?["'\`]|\\*\\*)?[ \\t]{0,40}(?::=|=>|[:=](?![:=]))(?:\\*\\*)?[ \\t]{0,40}(?:\\\\?["'\`])?`,
+    lead: `(?:${SECRET_NAME})(?:\\\\?["'\`]|\\*\\*)?[ \\t]{0,40}(?::=|=>(?= ?["'])|[:=](?![:=>]))(?:\\*\\*)?[ \\t]{0,40}(?:\\\\?["'\`])?`,
     // A quoted value may have spaces. A bare one ends at the next parameter of a URL.
     rest: `(?:(?<=["'])[^"'\\n]{6,256}(?=["'])|(?:[^\\s"'\`,;&]|&(?!\\w{1,40}=)){6,4096})`,
     ignoresCase: true,

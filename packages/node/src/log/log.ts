@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { LoreError } from "@lore/core";
-import { localTimestamp } from "@lore/core/internal";
+import { localTimestamp, redact } from "@lore/core/internal";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
 import { appendPlainFile, readPlainFile } from "../files/plain-file.ts";
@@ -59,8 +59,9 @@ export function readLog(store: Store): string {
   return readPlainFile(join(store.dir, LOG_FILE))?.toString() ?? "";
 }
 
+/** Redacts first, since a secret that is cut short may no longer look like one. */
 function shorten(_key: string, value: unknown): unknown {
-  if (typeof value === "string") return value.slice(0, LONGEST_VALUE);
+  if (typeof value === "string") return redact(value).slice(0, LONGEST_VALUE);
   return Array.isArray(value) ? value.slice(0, LONGEST_LIST) : value;
 }
 

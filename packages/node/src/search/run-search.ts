@@ -1,5 +1,13 @@
 import { LoreError } from "@lore/core";
-import { loadLexicon, type RankedPage, RECIPE, rankPages, splitLines } from "@lore/core/internal";
+import {
+  loadLexicon,
+  type RankedPage,
+  RECIPE,
+  rankPages,
+  redact,
+  splitLines,
+  withoutSecretWords,
+} from "@lore/core/internal";
 import { type FreshIndex, withIndex } from "../cache/with-index.ts";
 import { readForReading } from "../files/text-file.ts";
 import { History } from "../history/history.ts";
@@ -46,6 +54,7 @@ export interface Search {
   pages: RankedPage[];
   /** The terms that were found, the most telling first. */
   terms: string[];
+  /** Redacted, to be echoed. */
   wordings: string[];
   limit: number;
   reading: Reading;
@@ -59,7 +68,7 @@ export async function runSearch(options: SearchOptions): Promise<Search> {
   checkRequest(wordings, typed, limit);
   const reading = await openForReading(options);
   const { collection, context, store } = reading;
-  const search = { wordings, limit, reading, linesOf: lineReader(reading) };
+  const search = { wordings: wordings.map(redact), limit, reading, linesOf: lineReader(reading) };
   if (store && !store.exists) {
     return {
       ...search,
@@ -75,7 +84,9 @@ export async function runSearch(options: SearchOptions): Promise<Search> {
     const setting = { corpus: index.corpus, lexicon, recipe: RECIPE };
     return { index, ranking: rankPages({ wordings, touching, kinds, tags, limit }, setting) };
   });
-  const { pages, terms, unmatched, guessed } = ranking;
+  const { pages, terms } = ranking;
+  const unmatched = withoutSecretWords(ranking.unmatched, wordings);
+  const guessed = withoutSecretWords(ranking.guessed, wordings);
   const skipped = reportSkipped(index, reading);
   if (pages.length === 0) reportUnknownKinds(kinds, context);
   if (store) {

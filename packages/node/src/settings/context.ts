@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
-import type { Notice } from "@lore/core/internal";
+import { type Notice, redact } from "@lore/core/internal";
 import { userHomeFolder } from "./folders.ts";
 
 /** What every use case takes, beside its own request. */
@@ -43,7 +43,8 @@ export function resolveContext(options: LoreOptions): Context {
     userHome,
     loreHome: resolve(cwd, env.LORE_HOME || join(userHome, ".lore")),
     now: options.now ?? (() => new Date()),
-    notify: options.onNotice ?? (() => {}),
+    notify: ({ code, message, fix }) =>
+      options.onNotice?.({ code, message: redact(message), ...(fix && { fix: redact(fix) }) }),
     progress: options.onProgress ?? (() => {}),
   };
 }

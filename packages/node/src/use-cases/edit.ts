@@ -5,6 +5,7 @@ import { checkFormat, mergeLines, planEdit, type Shelf, shellWord, slugOf } from
 import { decodeForEditing, encode } from "../files/encoding.ts";
 import { readForEditing } from "../files/text-file.ts";
 import { logEvent, loggingRefusal } from "../log/log.ts";
+import { refuseSecretsInEdit } from "../secrets/refuse-secrets.ts";
 import type { Context, LoreOptions } from "../settings/context.ts";
 import { temporaryFolder } from "../settings/folders.ts";
 import { openStore } from "../store/open.ts";
@@ -64,6 +65,7 @@ export async function editPage(options: EditOptions): Promise<EditResult> {
 async function save(id: string, base: string, draft: string, store: Store, context: Context): Promise<void> {
   const sources = sourceResolver(store, { ...context, cwd: store.root });
   const edited = readDraft(draft, id);
+  await refuseSecretsInEdit(base, edited, store.root, context);
   const plan = (shelf: Shelf) => {
     const current = shelf.text(id);
     if (current === undefined)

@@ -1,5 +1,6 @@
 import { planMove, withSlug } from "@lore/core/internal";
 import { logEvent } from "../log/log.ts";
+import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openStore } from "../store/open.ts";
 import { pagePath } from "../store/store.ts";
@@ -21,6 +22,7 @@ export interface MoveResult {
 /** Renames a page, along with its history and every reference to it. */
 export async function movePage(options: MoveOptions): Promise<MoveResult> {
   const { store, context } = await openStore(options);
+  await refuseSecretsInWrite({ slug: options.to }, store.root, context);
   const { from, to, updated, notices } = await transact(store, context, {
     plan: (shelf) => planMove(shelf, options.from, options.to),
     applied(plan, history) {

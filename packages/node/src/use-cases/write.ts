@@ -1,12 +1,14 @@
 import {
   formatDiff,
   planWrite,
+  redactEdit,
   type SectionChange,
   type Shelf,
   type WriteRequest,
 } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import { logEvent, loggingRefusal } from "../log/log.ts";
+import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openStore } from "../store/open.ts";
 import { findSimilar } from "../store/similar.ts";
@@ -45,9 +47,11 @@ export async function writePage(options: WriteOptions): Promise<WriteResult> {
   const change = {
     plan: (shelf: Shelf) => planWrite({ ...options, body }, { shelf, sources, now: context.now() }),
   };
-  const plan = options.dryRun
-    ? preview(store, change)
-    : await loggingRefusal(store, context, options.slug, () => transact(store, context, change));
+  const gated = async () => {
+    await refuseSecretsInWrite({ ...options, body }, store.root, context);
+    return options.dryRun ? preview(store, change) : transact(store, context, change);
+  };
+  const plan = await (options.dryRun ? gated() : loggingRefusal(store, context, options.slug, gated));
   const { id, mode, kind, chars, changes, superseded, edits } = plan;
   if (!options.dryRun) {
     const replaced = changes.filter(({ action }) => action === "replaced").map(({ section }) => section);
@@ -64,6 +68,6 @@ export async function writePage(options: WriteOptions): Promise<WriteResult> {
     changes,
     superseded,
     similar,
-    diff: options.dryRun ? formatDiff(edits) : null,
+    diff: options.dryRun ? formatDiff(edits.map(redactEdit)) : null,
   };
 }
