@@ -14,6 +14,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["verify", async () => (await import("./commands/verify.ts")).VerifyCommand],
   ["archive", async () => (await import("./commands/archive.ts")).ArchiveCommand],
   ["toc", async () => (await import("./commands/toc.ts")).TocCommand],
+  ["scan", async () => (await import("./commands/scan.ts")).ScanCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
 ]);
