@@ -1,3 +1,11 @@
+import { readCode } from "./code/read-code.ts";
+import { languageOf } from "./languages.ts";
+import type { Part, Reading } from "./reading.ts";
+import { readIni } from "./text/ini.ts";
+import { readMarkdown } from "./text/markdown.ts";
+import { readPlainText } from "./text/plain.ts";
+import { readYaml } from "./text/yaml.ts";
+
 /** A named part of a file: a function, class, method, type, constant, Markdown section or config key. */
 export interface Definition {
   /** With the names that enclose it, joined by dots: `Pool.acquire`. */
@@ -23,11 +31,56 @@ export interface SourceFile {
 }
 
 /** Reads any text, however broken, in time that grows with its length. The path only tells the language. */
-export function readSourceFile(_path: string, text: string): SourceFile {
-  return {
-    isCode: false,
-    canonical: () => text.replace(/\s+/g, " ").trim(),
-    names: () => [],
-    find: () => [],
+export function readSourceFile(path: string, text: string): SourceFile {
+  if (text.slice(0, 8000).includes("\0"))
+    return { isCode: false, canonical: () => text, names: () => [], find: () => [] };
+  const source = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const language = languageOf(path);
+  switch (language) {
+    case undefined:
+      return readPlainText(source);
+    case "markdown":
+      return present(false, readMarkdown(source));
+    case "yaml":
+      return present(false, readYaml(source));
+    case "ini":
+      return present(false, readIni(source));
+    default:
+      return present(language !== "json" && language !== "toml", readCode(source, language));
+  }
+}
+
+function present(isCode: boolean, reading: Reading): SourceFile {
+  let grouped: Map<string, Part[]> | undefined;
+  const byName = () => {
+    grouped ??= groupByName(reading.parts());
+    return grouped;
   };
+  const names = () => [...byName().keys()];
+  const meanings = (name: string) => {
+    if (byName().has(name)) return [name];
+    if (reading.spelling)
+      return names().filter((known) => reading.spelling?.(known) === reading.spelling?.(name));
+    const dotted = name.replace(/\(\)$/, "").replace(/::|\.prototype\.|(?<=[^.#])#/g, ".");
+    return byName().has(dotted) ? [dotted] : names().filter((known) => known.endsWith(`.${dotted}`));
+  };
+  const define = (name: string): Definition => {
+    const parts = byName().get(name) ?? [];
+    return {
+      name,
+      text: parts.map((part) => part.text()).join("\n"),
+      canonical: parts.map((part) => part.canonical()).join("\n"),
+    };
+  };
+  return { isCode, canonical: reading.canonical, names, find: (name) => meanings(name).map(define) };
+}
+
+function groupByName(parts: Part[]): Map<string, Part[]> {
+  const groups = new Map<string, Part[]>();
+  for (const part of parts) {
+    const group = groups.get(part.name);
+    if (group) group.push(part);
+    else groups.set(part.name, [part]);
+  }
+  return groups;
 }

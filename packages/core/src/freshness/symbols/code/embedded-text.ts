@@ -1,0 +1,62 @@
+import { matchAt } from "./literals.ts";
+import type { Scanner } from "./scanner.ts";
+
+/** The text of the tokens that open a JSX element and a tag's attributes. No source has such tokens. */
+export const ELEMENT = "<element";
+export const TAG = "<tag";
+
+const TYPE_PARAMETERS = /<\s*(?:const )?\w+(?:\s*[,=]|\s+extends\s|>\()/y;
+const ELEMENT_START = /<[A-Za-z_>]/y;
+const WRITTEN_SPACE = /\{(?:" "|' ')\}/y;
+
+export function startsElement({ source, at }: Scanner): boolean {
+  return Boolean(matchAt(ELEMENT_START, source, at)) && !matchAt(TYPE_PARAMETERS, source, at);
+}
+
+export function openElement(scanner: Scanner): void {
+  scanner.take("open", scanner.at, ELEMENT);
+  scanner.take("open", scanner.at + 1, TAG);
+}
+
+/** Reads a template literal up to its end or its next `${`. */
+export function scanTemplate(scanner: Scanner): void {
+  const { source } = scanner;
+  let end = scanner.at;
+  while (end < source.length && source[end] !== "`" && !source.startsWith("${", end))
+    end += source[end] === "\\" ? 2 : 1;
+  if (end > scanner.at) scanner.take("string", end, `\`${source.slice(scanner.at, end)}\``);
+  if (scanner.sees("`")) scanner.take("close", end + 1);
+  else if (scanner.sees("${")) scanner.take("open", end + 2);
+}
+
+/** Reads an element's text, as JSX does, and then whatever ends that text. */
+export function scanChildren(scanner: Scanner): void {
+  const { source } = scanner;
+  let text = "";
+  let end = scanner.at;
+  for (;;) {
+    const start = end;
+    while (end < source.length && source[end] !== "<" && source[end] !== "{") end++;
+    text += source.slice(start, end).replace(/\s+/g, (space, offset: number, piece: string) => {
+      const isAtEdge = offset === 0 || offset + space.length === piece.length;
+      return isAtEdge && space.includes("\n") ? "" : " ";
+    });
+    if (!matchAt(WRITTEN_SPACE, source, end)) break;
+    text += " ";
+    end += '{" "}'.length;
+  }
+  if (text) scanner.take("string", end, `>${text}<`);
+  scanner.at = end;
+  if (scanner.sees("</")) scanner.take("close", source.indexOf(">", end) + 1 || source.length, "</>");
+  else if (scanner.sees("<")) openElement(scanner);
+  else if (scanner.sees("{")) scanner.take("open", end + 1);
+}
+
+/** Reads the `>` or `/>` that ends a tag, if it comes next. */
+export function scanTagEnd(scanner: Scanner): boolean {
+  const isEmpty = scanner.sees("/>");
+  if (!isEmpty && !scanner.sees(">")) return false;
+  scanner.take("close", scanner.at + 1, ">");
+  if (isEmpty) scanner.take("close", scanner.at + 1, "</>");
+  return true;
+}

@@ -1,0 +1,173 @@
+import { DEEPEST_NESTING, qualify, wordSet } from "../reading.ts";
+import { looseStatementEnd, skipAnnotations } from "./statements.ts";
+import type { Span, Tokens } from "./tokens.ts";
+
+const MODIFIERS = wordSet(
+  "export default declare abstract async static public private protected readonly override accessor get set *",
+);
+const DECLARATIONS = wordSet("function class interface enum type namespace module");
+const VARIABLES = wordSet("const let var");
+const BEFORE_OBJECT = wordSet("= ( , : [ ? || && return default");
+const NOT_OWNERS = wordSet("module exports prototype this window globalThis");
+
+interface Scope {
+  tokens: Tokens;
+  found: Span[];
+  name: string;
+  depth: number;
+  /** Inside a function or an argument, where only functions and classes count as definitions. */
+  isLocal: boolean;
+}
+
+export function findInJavaScript(tokens: Tokens): Span[] {
+  const found: Span[] = [];
+  readBlock({ tokens, found, name: "", depth: 0, isLocal: false }, 0, tokens.list.length);
+  return found;
+}
+
+function readBlock(scope: Scope, from: number, to: number): void {
+  const { tokens } = scope;
+  for (let start = from; start < to; ) {
+    let head = skipModifiers(tokens, start, to);
+    if (tokens.text(head) === "const" && tokens.text(head + 1) === "enum") head++;
+    const end = looseStatementEnd(tokens, head, to);
+    const keyword = tokens.text(head);
+    const name = tokens.text(head + 1) === "*" ? head + 2 : head + 1;
+    if (DECLARATIONS.has(keyword) && tokens.isWord(name) && tokens.text(name) !== "extends")
+      define(scope, tokens.text(name), start, head, end);
+    else if (VARIABLES.has(keyword)) readVariables(scope, start, head + 1, end);
+    else if (tokens.text(head - 1) === "default" && head > start) {
+      scope.found.push({ name: qualify(scope.name, "default"), from: start, to: end });
+      readNested(scope, head, end);
+    } else readAssignment(scope, start, end);
+    start = Math.max(end, start + 1);
+  }
+}
+
+function readVariables(scope: Scope, start: number, first: number, to: number): void {
+  const { tokens } = scope;
+  const startsAnother = (text: string, index: number) =>
+    text === "," && tokens.isWord(index + 1) && ["=", ",", ";"].includes(tokens.text(index + 2));
+  for (let name = first; name < to; ) {
+    const equals = tokens.text(name + 1) === ":" ? tokens.seek(name, to, (text) => text === "=") : name + 1;
+    const end = tokens.seek(equals, to, startsAnother);
+    if (tokens.isWord(name) && (!scope.isLocal || isFunction(tokens, equals + 1, end)))
+      define(scope, tokens.text(name), name === first ? start : name, equals, end);
+    else readNested(scope, name, end);
+    name = end + 1;
+  }
+}
+
+/** `Pool.prototype.acquire = …` and `exports.acquire = …`, with each name of a chain like `a.x = a.y = …`. */
+function readAssignment(scope: Scope, from: number, to: number): void {
+  const { tokens } = scope;
+  const names: string[] = [];
+  let value = from;
+  let isExport = false;
+  while (names.length < DEEPEST_NESTING) {
+    const equals = tokens.seek(value, to, (text, index) =>
+      (index - value) % 2 ? text !== "." : !tokens.isWord(index),
+    );
+    if (equals === value || tokens.text(equals) !== "=") break;
+    const path = tokens.list
+      .slice(value, equals)
+      .flatMap(({ kind, text }) => (kind === "word" ? [text] : []));
+    isExport ||= path.includes("exports") || path.at(-1) === "prototype";
+    names.push(path.filter((word) => !NOT_OWNERS.has(word)).join("."));
+    value = equals + 1;
+  }
+  // Compilers declare every export as `void 0` before they define it.
+  if (tokens.text(value) === "void") return;
+  const ownName = ["function", "class"].includes(tokens.text(value)) && tokens.isWord(value + 1);
+  if (names[0] === "" && ownName) names[0] = tokens.text(value + 1);
+  const [first, ...aliases] = new Set(names.filter(Boolean));
+  if (!first || !(isFunction(tokens, value, to) || isExport)) {
+    readNested(scope, from, to);
+    return;
+  }
+  for (const alias of aliases) scope.found.push({ name: qualify(scope.name, alias), from, to });
+  define(scope, first, from, value, to);
+}
+
+function readMembers(scope: Scope, from: number, to: number, separator: "," | ";"): void {
+  const { tokens } = scope;
+  for (let start = from; start < to; ) {
+    const head = skipModifiers(tokens, start, to);
+    const end = separator === ";" ? looseStatementEnd(tokens, head, to) : propertyEnd(tokens, head, to);
+    const { kind, text } = tokens.at(head);
+    const after = tokens.text(head + 1);
+    const isCallable = after === "(" || after === "<" || isFunction(tokens, head + 2, end);
+    if ((kind === "word" || kind === "string") && (separator === ";" || isCallable || !scope.isLocal))
+      define(scope, kind === "word" ? text : text.slice(1, -1), start, head + 1, end);
+    else readNested(scope, head, end);
+    start = Math.max(separator === "," ? end + 1 : end, start + 1);
+  }
+}
+
+/** The next comma, but for those between type arguments. */
+function propertyEnd(tokens: Tokens, from: number, to: number): number {
+  let angles = 0;
+  return tokens.seek(from, to, (text, index) => {
+    const touches =
+      tokens.at(index + 1).start === tokens.at(index).end ||
+      tokens.at(index - 1).end === tokens.at(index).start;
+    if (text === "<" && touches && tokens.text(index - 1) !== "<" && tokens.text(index + 1) !== "<") angles++;
+    if (text === ">" && angles > 0) angles--;
+    return text === ";" || (text === "," && angles === 0);
+  });
+}
+
+function define(scope: Scope, name: string, from: number, inner: number, to: number): void {
+  const fullName = qualify(scope.name, name);
+  scope.found.push({ name: fullName, from, to });
+  readNested({ ...scope, name: fullName }, inner, to);
+}
+
+/** Looks into each bracket of a statement, judging by what precedes it what it holds. */
+function readNested(scope: Scope, from: number, to: number): void {
+  const { tokens } = scope;
+  if (scope.depth >= DEEPEST_NESTING) return;
+  let keyword = "";
+  let followsParameters = false;
+  for (let index = from; index < to; index = tokens.next(index)) {
+    const { kind, text, next } = tokens.at(index);
+    const before = tokens.text(index - 1);
+    if (DECLARATIONS.has(text) && before !== "." && tokens.text(index + 1) !== ".") keyword ||= text;
+    if (kind !== "open") continue;
+    followsParameters ||= text === "(";
+    const inner = { ...scope, depth: scope.depth + 1 };
+    const local = { ...inner, isLocal: true };
+    const isBody = !BEFORE_OBJECT.has(before) && before !== "<" && before !== "extends";
+    if (text !== "{") readNested(local, index + 1, next - 1);
+    else if (keyword === "type" ? before === "=" : isBody && (keyword === "class" || keyword === "interface"))
+      readMembers(inner, index + 1, next - 1, ";");
+    else if (keyword === "enum") readMembers(inner, index + 1, next - 1, ",");
+    else if (!isBody) readMembers(keyword || followsParameters ? local : inner, index + 1, next - 1, ",");
+    else readBlock(keyword === "namespace" || keyword === "module" ? inner : local, index + 1, next - 1);
+  }
+}
+
+function isFunction(tokens: Tokens, from: number, to: number): boolean {
+  const start = tokens.skipAngles(tokens.text(from) === "async" ? from + 1 : from, to);
+  if (start >= to) return false;
+  const text = tokens.text(start);
+  if (text === "function" || text === "class") return true;
+  if (text === "(" && tokens.text(start + 1) === "function") return true;
+  const after = tokens.text(tokens.next(start));
+  return after === "=>" || (text === "(" && after === ":");
+}
+
+function skipModifiers(tokens: Tokens, from: number, to: number): number {
+  let index = skipAnnotations(tokens, from, to);
+  const precedesName = () =>
+    tokens.at(index + 1).kind === "string" ||
+    tokens.isWord(index + 1) ||
+    ["*", "["].includes(tokens.text(index + 1));
+  while (
+    index < to - 1 &&
+    MODIFIERS.has(tokens.text(index)) &&
+    (tokens.text(index - 1) === "export" || precedesName())
+  )
+    index++;
+  return index;
+}

@@ -1,0 +1,44 @@
+import type { CodeLanguage } from "../languages.ts";
+import type { Reading } from "../reading.ts";
+import { findInCFamily } from "./c-family.ts";
+import { canonicalCode } from "./canonical.ts";
+import { findInJson, findInToml } from "./config-keys.ts";
+import { findInJavaScript } from "./javascript.ts";
+import { findByKeyword } from "./keyword-languages.ts";
+import { findInPython } from "./python.ts";
+import { findInRuby } from "./ruby.ts";
+import { tokenize } from "./tokenize.ts";
+import type { Span, Tokens } from "./tokens.ts";
+
+const FINDERS: Record<CodeLanguage, (tokens: Tokens) => Span[]> = {
+  js: findInJavaScript,
+  ts: findInJavaScript,
+  python: findInPython,
+  ruby: findInRuby,
+  go: findByKeyword,
+  rust: findByKeyword,
+  kotlin: findByKeyword,
+  swift: findByKeyword,
+  php: findByKeyword,
+  java: findInCFamily,
+  c: findInCFamily,
+  csharp: findInCFamily,
+  json: findInJson,
+  toml: findInToml,
+};
+
+export function readCode(source: string, language: CodeLanguage): Reading {
+  const tokens = tokenize(source, language);
+  return {
+    canonical: () => canonicalCode(tokens, 0, tokens.list.length),
+    parts: () =>
+      FINDERS[language](tokens).map(({ name, from, to }) => ({
+        name,
+        text: () => {
+          const { start, indent } = tokens.at(from);
+          return source.slice(start - Math.max(indent, 0), tokens.at(to - 1).end);
+        },
+        canonical: () => canonicalCode(tokens, from, to),
+      })),
+  };
+}

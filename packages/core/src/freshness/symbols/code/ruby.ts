@@ -1,0 +1,77 @@
+import { DEEPEST_NESTING, qualify, wordSet } from "../reading.ts";
+import type { Span, Tokens } from "./tokens.ts";
+
+const LOOPS = wordSet("while until for");
+const ALSO_MODIFIERS = wordSet("if unless while until for");
+
+export function findInRuby(tokens: Tokens): Span[] {
+  const total = tokens.list.length;
+  const found: Span[] = [];
+  /** One for each `end` that is still to come. */
+  const open: { scope: string; span?: Span }[] = [];
+  let lineStart = 0;
+  let isLoopHeader = false;
+  for (let index = 0; index < total; index++) {
+    const { kind, text } = tokens.at(index);
+    if (tokens.startsLine(index) || tokens.text(index - 1) === ";")
+      [lineStart, isLoopHeader] = [index, false];
+    if (kind !== "word" || isPlainName(tokens, index)) continue;
+    const scope = open.at(-1)?.scope ?? "";
+    if (text === "end") {
+      const span = open.pop()?.span;
+      if (span) span.to = index + 1;
+    } else if (["def", "class", "module"].includes(text) && open.length < DEEPEST_NESTING) {
+      const { name, after } = readName(tokens, index + 1);
+      const span = { name: qualify(scope, name), from: index - lineStart > 1 ? index : lineStart, to: total };
+      if (name) found.push(span);
+      const isEndless =
+        text === "def" && tokens.text(tokens.text(after) === "(" ? tokens.next(after) : after) === "=";
+      if (isEndless) span.to = lineEnd(tokens, index);
+      else open.push({ scope: span.name, span });
+      if (isEndless) index = span.to - 1;
+    } else if (text === "case" || text === "begin" || (text === "do" && !isLoopHeader)) open.push({ scope });
+    else if (ALSO_MODIFIERS.has(text) && (index === lineStart || /^[=(,<|&]/.test(tokens.text(index - 1)))) {
+      isLoopHeader = LOOPS.has(text);
+      open.push({ scope });
+    } else if (index === lineStart && /^[A-Z]/.test(text) && tokens.text(index + 1) === "=") {
+      const to = lineEnd(tokens, index);
+      found.push({ name: qualify(scope, text), from: index, to });
+      if (
+        !["do", "|"].includes(tokens.text(to - 1)) &&
+        !["if", "case", "begin"].includes(tokens.text(index + 2))
+      )
+        index = to - 1;
+    }
+  }
+  return found;
+}
+
+/** As in `range.end`, `:class` and `if: true`. */
+function isPlainName(tokens: Tokens, index: number): boolean {
+  const [before, word, after] = [tokens.at(index - 1), tokens.at(index), tokens.at(index + 1)];
+  if (before.text === "def" || ([".", ":"].includes(before.text) && before.end === word.start)) return true;
+  return after.text === ":" && after.start === word.end;
+}
+
+/** The tokens that touch, so that `self.open`, `A::B`, `size=` and `<=>` are read whole. */
+function readName(tokens: Tokens, from: number): { name: string; after: number } {
+  let name = tokens.text(from);
+  let after = from + 1;
+  while (
+    after < from + 12 &&
+    tokens.at(after).start === tokens.at(after - 1).end &&
+    !"(;".includes(tokens.text(after))
+  )
+    name += tokens.text(after++);
+  const isSingleton = tokens.text(from - 1) === "class" && name.startsWith("<<");
+  return { name: isSingleton ? "" : name.replace(/^self\./, "").replaceAll("::", "."), after };
+}
+
+function lineEnd(tokens: Tokens, from: number): number {
+  const continues = (index: number) => tokens.text(index) === "." || /^[=,+.&]/.test(tokens.text(index - 1));
+  return tokens.seek(
+    from + 1,
+    tokens.list.length,
+    (_, index) => tokens.startsLine(index) && !continues(index),
+  );
+}

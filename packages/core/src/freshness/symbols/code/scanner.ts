@@ -1,0 +1,42 @@
+import type { CodeLanguage } from "../languages.ts";
+import { type Token, Tokens } from "./tokens.ts";
+
+/** A position in the source, with the tokens so far and the brackets that are still open. */
+export class Scanner {
+  readonly source: string;
+  readonly tokens: Tokens;
+  readonly open: Token[] = [];
+  at = 0;
+  /** Where the current line starts, until a token has been found on it; then -1. */
+  lineStart = 0;
+
+  constructor(source: string, language: CodeLanguage) {
+    this.source = source;
+    this.tokens = new Tokens(language);
+  }
+
+  /** Makes a token of the source up to `end`. */
+  take(kind: Token["kind"], end: number, text = this.source.slice(this.at, end)): void {
+    const { list } = this.tokens;
+    const indent = this.lineStart < 0 ? -1 : this.at - this.lineStart;
+    const token = { kind, text, start: this.at, end, indent, next: list.length + 1 };
+    list.push(token);
+    if (kind === "open") this.open.push(token);
+    if (kind === "close") this.endGroup();
+    this.at = end;
+    this.lineStart = -1;
+  }
+
+  endGroup(): void {
+    const opener = this.open.pop();
+    if (opener) opener.next = this.tokens.list.length;
+  }
+
+  inside(): string {
+    return this.open[this.open.length - 1]?.text ?? "";
+  }
+
+  sees(text: string): boolean {
+    return this.source.startsWith(text, this.at);
+  }
+}

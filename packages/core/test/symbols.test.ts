@@ -1,0 +1,167 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { readSourceFile } from "../src/freshness/symbols/source-file.ts";
+import { SEEDED } from "./support.ts";
+
+const HOLE = ["$", "{"].join("");
+
+const NAMES: [path: string, source: string, names: string][] = [
+  ["a.ts", "export const f = async <T>(a: T) => {\n const local = 1\n g()\n}\nfunction* g() {}", "f g"],
+  [
+    "a.ts",
+    "@D()\nclass A<T> extends B {\n n = 1\n static async m(): Promise<{ a: 1 }> {}\n get #p() {} }",
+    "A A.n A.m A.#p",
+  ],
+  ["a.ts", "type T =\n | 1\n | 2\ninterface I { m(): void }\nconst enum E { A }", "T I I.m E E.A"],
+  ["a.js", `const r = /[}'/]/, t = \`}${HOLE}\`{\`}\`;\nfunction f() {}`, "r t f"],
+  ["a.js", "(function () { var n = 1; function P() {} P.prototype.m = function () {} })()", "P P.m"],
+  ["a.js", "exports.a = () => 1;\nmodule.exports = { b() {}, c: function () {} };", "a b c"],
+  ["a.tsx", "const A = () => <p a={1}>don't // {x}<br/></p>;\nfunction B() {}", "A B"],
+  [
+    "a.py",
+    "N = 1\nclass A:\n  class B:\n    @d\n    async def m(s):\n      x = 1\ntry:\n  def f(): pass\nexcept E: pass",
+    "N A A.B A.B.m f",
+  ],
+  [
+    "a.go",
+    "package p\nconst (\n A = iota\n B\n)\ntype P[T any] struct{}\nfunc (p *P[T]) Get() { x := `}` }\nfunc F() {}",
+    "A B P P.Get F",
+  ],
+  [
+    "a.rs",
+    "#[derive(X)]\npub struct P<'a>(&'a str);\nimpl<'a> T for P<'a> { pub const fn m() { '}'; } }\nstatic N: u8 = 1;",
+    "P P.m N",
+  ],
+  [
+    "A.java",
+    "import a.B;\npublic class A<T> { int[] n = {1}; @X(1) A() {} <U> void m() throws E { f(); } record R(int a) {} }",
+    "A A.n A.A A.m A.R",
+  ],
+  [
+    "a.cpp",
+    "#define M(x) {\nnamespace n { class A { public: A(); int b() const; };\nint A::b() const { return 1; } }\ntypedef struct { int x; } S;",
+    "M n.A n.A.b S x",
+  ],
+  ["a.c", "static struct s *f(void) {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} }\nint g(void) {}", "f g"],
+  ["A.cs", "namespace N;\n[X] class A : B { public int P { get; set; } = 1; T M<T>() => f(); }", "A A.P A.M"],
+  [
+    "a.rb",
+    "module M\n class A < B\n  N = 1\n  def self.m?\n   x if y\n   z do |a| a.end end\n  end\n  def e = 1\n  def n; end\n end\nend",
+    "M M.A M.A.N M.A.m? M.A.e M.A.n",
+  ],
+  ["a.kt", "class A(val x: Int) {\n fun m() = 1\n val n: Int?\n}\nfun String.f() {}", "A A.m A.n String.f"],
+  ["a.swift", "struct A { init() {} }\nextension A {\n static func m() {}\n}", "A A.init A.m"],
+  ["a.php", "<?php\nclass A { const N = 1; public static function m() {} }", "A A.N A.m"],
+  ["a.md", "# One\n```\n# no\n```\n## Two", "One Two"],
+  ["a.json", '{ "a": { "b": [1, 2] }, "c": 1 }', "a a.b c"],
+  ["a.yml", "a:\n  b: |\n    no: 1\n  'c':\n  - d: 1\ne: 2", "a a.b a.c a.c.d e"],
+  ["a.toml", 'a = [\n 1]\n[t.u]\nb-c = { d = "x" }', "a t.u t.u.b-c t.u.b-c.d"],
+  ["a.ini", "; no\n[s]\na = 1\n  b = 2", "s s.a"],
+  [".env.example", "export A=1\nB=2", "A B"],
+  ["a.txt", "some words", ""],
+];
+
+const SAME: [path: string, before: string, after: string][] = [
+  [
+    "a.ts",
+    "const f = x => { return 'it\\'s' }",
+    'const f = (x) => {\r\n // why\r\n return (\n"it\'s"\n);\r\n};',
+  ],
+  ["a.ts", "type f = 1 | 2", "type f =\n | 1\n | 2;"],
+  ["a.js", "const f = { 'a': g(1, 0XF) }", "const f = {\n a: g(\n1,\n0xf,\n),\n};"],
+  ["a.jsx", "const f = a && <p>b c <i/></p>", 'const f = a && (\n<p>\n b\n c{" "}\n <i />\n</p>\n);'],
+  [
+    "a.py",
+    "def f(a):\n  '''Do.\n  It.'''\n  return a, u'b'",
+    'def f(\n    a,\n):\n    """Do.\n    It.\n    """\n    return (\n a, "b",\n)  # why',
+  ],
+  ["a.py", "def f():\n  pass", "if x:\n  def f():\n    pass\nother()"],
+  ["a.go", "func f() { a(); b(1) }", "func f() {\n\ta()\n\tb(\n1,\n)\n}"],
+  ["a.rs", "fn f(a: u8) {}", "fn f(\n a: u8,\n) {\n}"],
+  ["a.rb", "def f\n g(1, 2)\nend", "def f # why\n\n  g(1,\n 2)\nend"],
+  ["a.md", "# f\none two", "## f\n\none\ntwo <!-- why -->"],
+  ["a.yml", "f:\n- 'a'", 'f: # why\n    - "a"'],
+];
+
+const DIFFERENT: [path: string, before: string, after: string][] = [
+  ["a.js", "const f = 'a b'", "const f = 'a  b'"],
+  ["a.js", "function f() { if (a) return; b() }", "function f() { if (a) return b() }"],
+  ["a.js", "function f() { while (a()); b() }", "function f() { while (a()) b() }"],
+  ["a.js", "const f = (a + b) * c", "const f = a + b * c"],
+  ["a.js", "const f = () => ({})", "const f = () => {}"],
+  ["a.ts", "function f(a: 1): void\nfunction f() {}", "function f(a: 2): void\nfunction f() {}"],
+  ["a.py", "def f():\n if a:\n  b\n c", "def f():\n if a:\n  b\n  c"],
+  ["a.py", "f = (1,)", "f = (1)"],
+  ["a.py", "f = g((1,))", "f = g((1))"],
+  ["a.py", "@a\ndef f(): pass", "@b\ndef f(): pass"],
+  ["a.go", "const (\n a = iota\n f\n)", "const (\n a = iota\n b\n f\n)"],
+  ["a.rs", "fn f() { a }", "fn f() { a; }"],
+  ["a.c", "#define f(x) 1", "#define f (x) 1"],
+  ["a.rb", "def f\n <<~A\n end # 1\n A\nend", "def f\n <<~A\n end # 2\n A\nend"],
+  ["a.yml", "f: |\n  # 1", "f: |\n  # 2"],
+];
+
+function canonicalOfF(path: string, source: string): string | undefined {
+  const found = readSourceFile(path, source).find("f");
+  expect(found).toHaveLength(1);
+  return found[0]?.canonical;
+}
+
+describe("definitions", () => {
+  it.each(NAMES)("%s: %j", (path, source, names) => {
+    expect(readSourceFile(path, source).names().join(" ")).toBe(names);
+  });
+
+  it.each(["A.m", "A::m", "A#m", "A.m()", "A.prototype.m"])("finds a method as %s", (name) => {
+    const file = readSourceFile("a.ts", "class A {\n  @d\n  m() {}\n}\nclass B { m() {} }");
+    expect(file.find(name)).toEqual([{ name: "A.m", text: "  @d\n  m() {}", canonical: "@ d m ( ) { }" }]);
+    expect(file.find("m")).toHaveLength(2);
+  });
+
+  it.each(["Why a Pool?", "why a pool", "why-a-pool"])("finds a heading as %s", (name) => {
+    expect(readSourceFile("a.md", "# Why a Pool?\nText\n# Next").find(name)[0]?.text).toBe(
+      "# Why a Pool?\nText",
+    );
+  });
+
+  it("falls back to the lines that hold a word, except in a binary file", () => {
+    expect(readSourceFile("Makefile", "all: a\ntall\nb: all").find("all")[0]?.text).toBe("all: a\nb: all");
+    expect(readSourceFile("a.js", "\0 function f() {}").find("f")).toEqual([]);
+  });
+});
+
+describe("canonical forms", () => {
+  it.each(SAME)("%s ignores the formatting of %j", (path, before, after) => {
+    expect(canonicalOfF(path, after)).toBe(canonicalOfF(path, before));
+  });
+
+  it.each(DIFFERENT)("%s sees a change to %j", (path, before, after) => {
+    expect(canonicalOfF(path, after)).not.toBe(canonicalOfF(path, before));
+  });
+});
+
+describe("any input", () => {
+  const paths = [...new Set(NAMES.map(([path]) => path))];
+  const readAll = (path: string, source: string) => {
+    const file = readSourceFile(path, source);
+    file.canonical();
+    for (const name of file.names().slice(0, 5)) expect(file.find(name)).toHaveLength(1);
+  };
+
+  it("is read without throwing, and each name can be found", () => {
+    const piece = fc.constantFrom(...NAMES.flatMap(([, source]) => source.split(/\b/)));
+    const source = fc
+      .array(fc.oneof(piece, fc.string()), { size: "medium" })
+      .map((pieces) => pieces.join(""));
+    fc.assert(fc.property(fc.constantFrom(...paths), source, readAll), { ...SEEDED, numRuns: 3000 });
+  });
+
+  it.each(["(", "{", "<a>", "a=", "a.", "/[", " ", "'", "@a ", "def a\n", "class A{", "A=\n", "#if\n"])(
+    "is read in good time when it repeats %j",
+    (piece) => {
+      const started = performance.now();
+      for (const path of paths) readAll(path, piece.repeat(20_000));
+      expect(performance.now() - started).toBeLessThan(15_000);
+    },
+  );
+});
