@@ -19,7 +19,7 @@ export function findInCFamily(tokens: Tokens): Span[] {
     for (let start = from, end = from; start < to; start = Math.max(end, start + 1)) {
       while (ACCESS.has(tokens.text(start)) && tokens.text(start + 1) === ":") start += 2;
       const add = (name: string) => name && found.push({ name: qualify(scope, name), from: start, to: end });
-      let head = skipAnnotations(tokens, start, to);
+      let head = skipAnnotations(tokens, skipMacroLines(tokens, start, to), to);
       end = strictStatementEnd(tokens, head, to);
       if (tokens.at(head).kind === "directive") add(/^#define (\w+)/.exec(tokens.text(head))?.[1] ?? "");
       if (tokens.at(head).kind === "directive" || NOT_DEFINITIONS.has(tokens.text(head))) continue;
@@ -36,6 +36,7 @@ export function findInCFamily(tokens: Tokens): Span[] {
         depth < DEEPEST_NESTING &&
         readBlock(qualify(scope, name), stop + 1, tokens.next(stop) - 1, depth + 1);
       if (hasBody && tokens.text(head) === "extern" && stop === head + 2) readBody("");
+      else if (hasBody && tokens.text(head) === "namespace" && call < stop) readBody(tokens.text(head + 1));
       else if (keyword < call && (tokens.language !== "c" || (hasBody && call === stop))) {
         const name = typeName(tokens, keyword, call);
         if (tokens.text(head) === "typedef" && end < to && tokens.text(end - 1) === "}") {
@@ -53,6 +54,18 @@ export function findInCFamily(tokens: Tokens): Span[] {
 
   readBlock("", 0, tokens.list.length, 0);
   return found;
+}
+
+/** A macro on a line of its own, such as `Q_OBJECT`, has no semicolon to end it. */
+function skipMacroLines(tokens: Tokens, from: number, to: number): number {
+  let index = from;
+  while (tokens.language === "c" && /^[A-Z\d]*_[A-Z_\d]+$/.test(tokens.text(index))) {
+    const after = tokens.text(index + 1) === "(" ? tokens.next(index + 1) : index + 1;
+    if (after >= to || !tokens.startsLine(after) || !["word", "directive"].includes(tokens.at(after).kind))
+      break;
+    index = after;
+  }
+  return index;
 }
 
 function isCall(tokens: Tokens, parenthesis: number): boolean {

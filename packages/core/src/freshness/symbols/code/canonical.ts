@@ -1,12 +1,10 @@
 import { isScript } from "../languages.ts";
 import { depthCounter, wordSet } from "../reading.ts";
-import { ELEMENT } from "./embedded-text.ts";
+import { isRedundant } from "./parentheses.ts";
 import type { Tokens } from "./tokens.ts";
 
 const OPTIONAL_SEMICOLONS = wordSet("js ts go kotlin swift");
 const JUMPS = wordSet("return break continue yield");
-const BEFORE_WHOLE_VALUE = wordSet("return = =>");
-const BEFORE_PYTHON_VALUE = wordSet("if elif while in import assert with for del");
 const BEFORE_TUPLE = wordSet("return yield in not and or is if elif else while assert for del except");
 const BEFORE_UNION = wordSet("= : ( < [ , => extends as");
 const STRING_PREFIX = /^(?:[rbfu]|r[bf]|[bf]r)$/i;
@@ -15,10 +13,9 @@ const STRING_PREFIX = /^(?:[rbfu]|r[bf]|[bf]r)$/i;
  * The tokens, joined by spaces. Hashes of this are kept in users' pages, so THE RULES CANNOT CHANGE.
  *
  * Left out, besides whitespace and comments:
- * - a comma before a closing bracket or at the end, unless it makes a tuple or a hole;
+ * - a comma before a closing bracket, unless it makes a tuple or a hole;
  * - semicolons where they are optional, unless inside or before `(` or `[`, or an empty loop or `if`;
- * - parentheses around a lone arrow parameter, a JSX element, or a whole returned or assigned value
- *   (in Python also a whole condition or list of imports);
+ * - the parentheses that `isRedundant` lists;
  * - the leading `|` of a union.
  * Respelled, in JavaScript and Python: quotes, string prefixes, quoted keys, the case of numbers, and
  * the space around each line of a docstring.
@@ -33,20 +30,22 @@ export function canonicalCode(tokens: Tokens, from: number, to: number): string 
   const depthOf = depthCounter();
   const dropsSemicolons = OPTIONAL_SEMICOLONS.has(language);
   let lastOpener = -1;
+  let statement = from;
   for (let index = from; index < to; index++) {
     const { kind, text, indent, next } = tokens.at(index);
     const opener = open[open.length - 1];
     const following = index + 1 < to ? tokens.text(index + 1) : "";
-    if (opener === undefined && (indent >= 0 || index === from)) {
-      if (language === "python") pieces.push(`\n${depthOf(indent)}`);
+    if (language === "python" && opener === undefined && (indent >= 0 || index === from)) {
+      pieces.push(`\n${depthOf(indent)}`);
+      statement = index;
     }
     if (language === "ruby" && index > from && endsRubyStatement(tokens, index)) pieces.push(";");
     if (kind === "open") open.push(index);
     if (kind === "close") lastOpener = open.pop() ?? -1;
-    if (text === "(" && isRedundant(tokens, index, to, opener === undefined))
+    if (text === "(" && isRedundant(tokens, index, to, opener === undefined ? statement : undefined))
       leftOut.add(index).add(next - 1);
     if (leftOut.has(index)) continue;
-    if (text === "," && (following === "" || isTrailingComma(tokens, index, opener))) continue;
+    if (text === "," && isTrailingComma(tokens, index, opener)) continue;
     if (text === "|" && isScript(language) && BEFORE_UNION.has(tokens.text(index - 1))) continue;
     if (text === ";" && following === "") continue;
     if (text === ";" && dropsSemicolons && !mattersAsSemicolon(tokens, index, opener, lastOpener)) continue;
@@ -95,33 +94,6 @@ function mattersAsSemicolon(tokens: Tokens, index: number, opener = -1, lastOpen
   return !isMember && ["(", "["].includes(tokens.text(index + 1)) && !["", "{", "}", ":"].includes(before);
 }
 
-function isRedundant(tokens: Tokens, index: number, to: number, isOutermost: boolean): boolean {
-  const after = tokens.next(index);
-  const before = tokens.text(index - 1);
-  const following = after < to ? tokens.text(after) : "";
-  const isPython = tokens.language === "python";
-  if (after === index + 2 || tokens.text(after - 1) !== ")") return false;
-  if (following === "=>") {
-    return (
-      tokens.isWord(index + 1) &&
-      (after === index + 3 || (after === index + 4 && tokens.text(index + 2) === ","))
-    );
-  }
-  if (tokens.text(index + 1) === ELEMENT && tokens.next(index + 1) === after - 1) {
-    if (tokens.at(index - 1).kind === "mark") return true;
-  }
-  const hasComma = () => tokens.seek(index + 1, after - 1, (text) => text === ",") < after - 1;
-  if (isPython && isOutermost) {
-    if (tokens.startsLine(index) || !(BEFORE_WHOLE_VALUE.has(before) || BEFORE_PYTHON_VALUE.has(before)))
-      return false;
-    const isWhole = following === "" || following === ":" || tokens.startsLine(after);
-    return isWhole && !(["assert", "in"].includes(before) && hasComma());
-  }
-  if (!BEFORE_WHOLE_VALUE.has(before) || (before === "=>" && tokens.text(index + 1) === "{")) return false;
-  const startsStatement = !isPython && tokens.startsLine(after) && tokens.isWord(after);
-  return (["", ";", ",", ")", "]", "}"].includes(following) || startsStatement) && !hasComma();
-}
-
 function respell(tokens: Tokens, index: number, isOutermost: boolean): string {
   const { kind, text, end } = tokens.at(index);
   const isPython = tokens.language === "python";
@@ -145,7 +117,7 @@ function respell(tokens: Tokens, index: number, isOutermost: boolean): string {
   }
   const isKey =
     !isPython && tokens.text(index + 1) === ":" && ["{", ",", ";"].includes(tokens.text(index - 1));
-  if (isKey && /^[A-Za-z_$][\w$]*$/.test(content)) return content;
+  if (isKey && /^(?:[A-Za-z_$][\w$]*|0|[1-9]\d*)$/.test(content)) return content;
   if (/r/i.test(prefix)) return JSON.stringify(content);
   return `"${content.replace(/\\[\s\S]|"/g, (found) => (found === '"' ? '\\"' : found === "\\'" ? "'" : found))}"`;
 }

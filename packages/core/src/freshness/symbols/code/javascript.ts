@@ -33,7 +33,10 @@ function readBlock(scope: Scope, from: number, to: number): void {
     const end = looseStatementEnd(tokens, head, to);
     const keyword = tokens.text(head);
     const name = tokens.text(head + 1) === "*" ? head + 2 : head + 1;
-    if (DECLARATIONS.has(keyword) && tokens.isWord(name) && tokens.text(name) !== "extends")
+    // In `import { type A, b }`, `type` declares nothing.
+    const declares =
+      keyword === "type" ? ["=", "<"].includes(tokens.text(name + 1)) : DECLARATIONS.has(keyword);
+    if (declares && tokens.isWord(name) && tokens.text(name) !== "extends")
       define(scope, tokens.text(name), start, head, end);
     else if (VARIABLES.has(keyword)) readVariables(scope, start, head + 1, end);
     else if (tokens.text(head - 1) === "default" && head > start) {
@@ -49,7 +52,8 @@ function readVariables(scope: Scope, start: number, first: number, to: number): 
   const startsAnother = (text: string, index: number) =>
     text === "," && tokens.isWord(index + 1) && ["=", ",", ";"].includes(tokens.text(index + 2));
   for (let name = first; name < to; ) {
-    const equals = tokens.text(name + 1) === ":" ? tokens.seek(name, to, (text) => text === "=") : name + 1;
+    const equals =
+      tokens.text(name + 1) === ":" ? tokens.seek(name, to, (text) => text === "=") : tokens.next(name);
     const end = tokens.seek(equals, to, startsAnother);
     if (tokens.isWord(name) && (!scope.isLocal || isFunction(tokens, equals + 1, end)))
       define(scope, tokens.text(name), name === first ? start : name, equals, end);
@@ -132,15 +136,18 @@ function readNested(scope: Scope, from: number, to: number): void {
   for (let index = from; index < to; index = tokens.next(index)) {
     const { kind, text, next } = tokens.at(index);
     const before = tokens.text(index - 1);
-    if (DECLARATIONS.has(text) && before !== "." && tokens.text(index + 1) !== ".") keyword ||= text;
+    if (kind === "word" && DECLARATIONS.has(text) && before !== "." && tokens.text(index + 1) !== ".")
+      keyword ||= text;
     if (kind !== "open") continue;
     followsParameters ||= text === "(";
+    if (next - index <= 3 && text !== "{") continue;
     const inner = { ...scope, depth: scope.depth + 1 };
     const local = { ...inner, isLocal: true };
-    const isBody = !BEFORE_OBJECT.has(before) && before !== "<" && before !== "extends";
+    const isCase = before === ":" && ["case", "default"].includes(tokens.text(from));
+    const isBody = isCase || !(BEFORE_OBJECT.has(before) || before === "<" || before === "extends");
     if (text !== "{") readNested(local, index + 1, next - 1);
     else if (keyword === "type" ? before === "=" : isBody && (keyword === "class" || keyword === "interface"))
-      readMembers(inner, index + 1, next - 1, ";");
+      readMembers(local, index + 1, next - 1, ";");
     else if (keyword === "enum") readMembers(inner, index + 1, next - 1, ",");
     else if (!isBody) readMembers(keyword || followsParameters ? local : inner, index + 1, next - 1, ",");
     else readBlock(keyword === "namespace" || keyword === "module" ? inner : local, index + 1, next - 1);

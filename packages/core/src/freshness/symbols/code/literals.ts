@@ -63,6 +63,15 @@ export function matchAt(sticky: RegExp, source: string, at: number): RegExpExecA
   return sticky.exec(source);
 }
 
+export function matchEnd(sticky: RegExp, source: string, at: number): number {
+  sticky.lastIndex = at;
+  return sticky.test(source) ? sticky.lastIndex : at;
+}
+
+export function hasPrefixedStrings(language: CodeLanguage): boolean {
+  return language === "rust" || language === "c";
+}
+
 export function lineEnd(source: string, at: number): number {
   const end = source.indexOf("\n", at);
   return end < 0 ? source.length : end;

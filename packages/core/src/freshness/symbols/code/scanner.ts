@@ -33,7 +33,7 @@ export class Scanner {
   }
 
   inside(): string {
-    return this.open[this.open.length - 1]?.text ?? "";
+    return this.open.length === 0 ? "" : (this.open[this.open.length - 1]?.text ?? "");
   }
 
   sees(text: string): boolean {

@@ -9,7 +9,7 @@ import {
   startsElement,
   TAG,
 } from "./embedded-text.ts";
-import { commentEnd, lineEnd, matchAt, stringEnd } from "./literals.ts";
+import { commentEnd, hasPrefixedStrings, lineEnd, matchAt, matchEnd, stringEnd } from "./literals.ts";
 import { Scanner } from "./scanner.ts";
 import type { Tokens } from "./tokens.ts";
 
@@ -21,7 +21,7 @@ const WORDS: Partial<Record<CodeLanguage, RegExp>> = {
   ruby: /[@$]{0,2}[\w\u00a1-\uffff]+(?:[?!](?!=))?/y,
   toml: /[\w-]+/y,
 };
-const MARK = /\.\.\.|=>|->|::|\+\+|--|&&|\|\||[=!]==?|[<:]=|[\s\S]/y;
+const MARK = /\.\.\.|=>|->|::|\+\+|--|&&|\|\||\?\?|[=!]==?|[<>:]=|[\s\S]/y;
 const HEREDOC = /<<(?:[~-]|< ?)?(['"]?)([A-Z_][A-Z_\d]*)\1/y;
 const BEFORE_VALUE = wordSet(
   "return typeof case in of else do yield await void throw default when if unless and or",
@@ -34,11 +34,21 @@ export function tokenize(source: string, language: CodeLanguage, readsDirectives
   const hasDirectives = readsDirectives && (language === "c" || language === "csharp");
   const heredocs: string[] = [];
   const conditionals: number[] = [];
+  const word = WORDS[language] ?? WORD;
+  const lettersStartWords = !hasPrefixedStrings(language);
   while (scanner.at < source.length) {
     const inside = scanner.inside();
     const character = source.charAt(scanner.at);
     if (inside === "`") scanTemplate(scanner);
     else if (inside === ELEMENT) scanChildren(scanner);
+    else if (character === " ") scanner.at++;
+    // The commonest tokens skip the search for comments and literals.
+    else if (lettersStartWords && character >= "a" && character <= "z")
+      scanner.take("word", matchEnd(word, source, scanner.at));
+    else if (character === "," || character === ";") scanner.take("mark", scanner.at + 1, character);
+    else if (character === "(" || character === "{" || character === "[")
+      scanner.take("open", scanner.at + 1, character);
+    else if (character === ")" || character === "}" || character === "]") scanCloser(scanner, character);
     else if (character === "\n") {
       if (heredocs.length > 0) for (const tag of heredocs.splice(0)) scanHeredoc(scanner, tag);
       scanner.lineStart = ++scanner.at;
@@ -62,18 +72,15 @@ function scanToken(scanner: Scanner, character: string, heredocs: string[]): voi
   const end = isAttribute
     ? source.indexOf('"', at + 1) + 1 || source.length
     : stringEnd(source, at, language, isValue);
-  const word = WORDS[language] ?? WORD;
-  word.lastIndex = at;
+  const wordEnd = matchEnd(WORDS[language] ?? WORD, source, at);
   if (end > at) scanner.take("string", end);
-  else if (word.test(source)) scanner.take("word", word.lastIndex);
-  else if ("([{".includes(character) || (character === "`" && isScript(language)))
-    scanner.take("open", at + 1);
-  else if (")]}".includes(character)) scanCloser(scanner, character);
+  else if (wordEnd > at) scanner.take("word", wordEnd);
+  else if (character === "`" && isScript(language)) scanner.take("open", at + 1);
   else if (isValue && language === "js" && startsElement(scanner)) openElement(scanner);
   else {
     const heredoc = language === "ruby" || language === "php" ? matchAt(HEREDOC, source, at) : null;
     if (heredoc?.[2]) heredocs.push(heredoc[2]);
-    scanner.take(heredoc ? "string" : "mark", at + ((heredoc ?? matchAt(MARK, source, at))?.[0].length ?? 1));
+    scanner.take(heredoc ? "string" : "mark", matchEnd(heredoc ? HEREDOC : MARK, source, at));
   }
 }
 

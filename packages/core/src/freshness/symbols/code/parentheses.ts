@@ -1,0 +1,95 @@
+import { isScript } from "../languages.ts";
+import { wordSet } from "../reading.ts";
+import { ELEMENT } from "./embedded-text.ts";
+import type { Tokens } from "./tokens.ts";
+
+const BEFORE_VALUE = wordSet("return = =>");
+const AFTER_VALUE = wordSet("; , ) ] }");
+const PYTHON_HEADS = wordSet("if elif while with del assert");
+
+/** JavaScript's operators, loosest first. Brackets and commas bind nothing. */
+const LEVELS = [
+  "( [ , ; ) ] }",
+  "= => return : yield ...",
+  "?",
+  "??",
+  "||",
+  "&&",
+  "|",
+  "^",
+  "&",
+  "== != === !==",
+  "< > <= >= in instanceof as satisfies",
+  "+ -",
+  "* / %",
+];
+const BINDING = new Map(
+  LEVELS.flatMap((level, rank) => level.split(" ").map((text) => [text, rank] as const)),
+);
+const LOOSEST_BINARY = LEVELS.indexOf("??");
+const CHAINING = wordSet("?? || && | ^ & + - * / %");
+
+/**
+ * Whether a formatter may add or remove these parentheses. Part of the canonical form, so THE LIST CANNOT
+ * CHANGE. They are those around:
+ * - a whole returned or assigned value, or a Python statement's whole condition, loop source or imports;
+ * - in JavaScript, a lone arrow parameter, a JSX element, or an operand that binds as tightly without them.
+ *
+ * `statement` is where a Python statement starts, unless other brackets enclose these.
+ */
+export function isRedundant(
+  tokens: Tokens,
+  index: number,
+  to: number,
+  statement: number | undefined,
+): boolean {
+  const after = tokens.next(index);
+  if (after === index + 2 || tokens.text(after - 1) !== ")") return false;
+  const before = tokens.text(index - 1);
+  const following = after < to ? tokens.text(after) : "";
+  const inScript = isScript(tokens.language);
+  const last = inScript && tokens.text(after - 2) === "," ? after - 2 : after - 1;
+  const holds = (matches: (text: string) => boolean) => tokens.seek(index + 1, last, matches) < last;
+  const isList = () => holds((text) => text === ",");
+
+  if (tokens.language === "python" && statement !== undefined) {
+    if (index === statement || !(following === "" || following === ":" || tokens.startsLine(after)))
+      return false;
+    if (index === statement + 1 && PYTHON_HEADS.has(before)) return before !== "assert" || !isList();
+    return (
+      BEFORE_VALUE.has(before) || before === "import" || (before === "in" && tokens.text(statement) === "for")
+    );
+  }
+  if (inScript && following === "=>") return tokens.isWord(index + 1) && last === index + 2;
+  if (before === "=>" && tokens.text(index + 1) === "{") return false;
+  const endsLine = inScript && tokens.startsLine(after) && tokens.isWord(after);
+  const endsValue = following === "" || AFTER_VALUE.has(following) || endsLine;
+  if (endsValue && BEFORE_VALUE.has(before)) return !isList();
+  if (!inScript) return false;
+  if (tokens.text(index + 1) === ELEMENT && tokens.next(index + 1) === last) return BINDING.has(before);
+  return bindsWithout(tokens, index, last, endsValue ? ";" : following);
+}
+
+function bindsWithout(tokens: Tokens, index: number, last: number, following: string): boolean {
+  const before = tokens.at(index - 1);
+  const left = BINDING.get(before.text);
+  const right = BINDING.get(following);
+  if (left === undefined || right === undefined || before.kind === "close" || before.text === ";")
+    return false;
+  // Rules out calls such as `a.in(…)`, and operators that only look like these: `-(…)`, `**` and `?.`.
+  const operand = tokens.at(index - 2);
+  if (left >= LOOSEST_BINARY && (["mark", "open"].includes(operand.kind) || operand.text === "return"))
+    return false;
+  if (
+    ["(", "[", "..."].includes(following) ||
+    (right > 0 && ["*", "."].includes(tokens.text(tokens.next(index) + 1)))
+  )
+    return false;
+  let inner = LEVELS.length;
+  for (let at = index + 1; at < last; at = tokens.next(at)) {
+    const isChaining = tokens.text(at) === "?" && tokens.text(at + 1) === ".";
+    const operator = tokens.text(at) === ":" ? "?" : tokens.text(at);
+    if (tokens.at(at).kind !== "open" && !isChaining) inner = Math.min(inner, BINDING.get(operator) ?? inner);
+  }
+  return inner > left && (inner > right || (inner === right && CHAINING.has(following)));
+}
