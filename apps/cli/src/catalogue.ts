@@ -17,4 +17,6 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["scan", async () => (await import("./commands/scan.ts")).ScanCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
+  ["hook", async () => (await import("./commands/hook.ts")).HookCommand],
+  ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],
 ]);

@@ -20,19 +20,25 @@ export class InitCommand extends Command<InitContext> {
     examples: [
       ["Share the pages with the team, through git", "lore init --mode tracked --yes"],
       ["Keep them outside the repository", "lore init --mode home --yes"],
+      ["Guard pushes, and merge pages by section", "lore init --git-hook --merge-driver"],
     ],
   });
 
   json = Option.Boolean("--json", false, { description: "Print the result as JSON" });
   mode = Option.String("--mode,--store", { description: "gitignored, tracked or home" });
+  gitHook = Option.Boolean("--git-hook", false, { description: "Scan each push for secrets" });
+  mergeDriver = Option.Boolean("--merge-driver", false, { description: "Have git merge pages by section" });
   yes = Option.Boolean("-y,--yes", false, { description: "Ask nothing" });
   print = Option.Boolean("--print", false, { description: "Show the changes and make none" });
 
   async report(): Promise<{ json: unknown; lines: string[] }> {
-    const { options, terminal } = this.context;
+    const { terminal } = this.context;
+    const options = { ...this.context.options, gitHook: this.gitHook, mergeDriver: this.mergeDriver };
     let mode = this.chosenMode();
-    let isAgreed = this.yes || mode !== undefined;
-    if (terminal.isInteractive && !this.yes && !this.print && !this.json) {
+    // The flags for git say all there is to ask, unless the mode is to change too.
+    const isOnlyForGit = mode === undefined && (this.gitHook || this.mergeDriver);
+    let isAgreed = this.yes || mode !== undefined || isOnlyForGit;
+    if (terminal.isInteractive && !isOnlyForGit && !this.yes && !this.print && !this.json) {
       mode = await (await import("./wizard.ts")).askForMode(mode, options);
       isAgreed = mode !== undefined;
     }

@@ -1,11 +1,11 @@
 import { confirm, isCancel, note, select } from "@clack/prompts";
-import { initStore, type LoreOptions, type StoreMode } from "@lore/node";
+import { type InitOptions, initStore, type StoreMode } from "@lore/node";
 import { describeChange, isMode, MODES } from "./modes.ts";
 
 /** Asks for the mode unless it is given, shows what would change, and returns the mode if the user agrees. */
 export async function askForMode(
   given: StoreMode | undefined,
-  options: LoreOptions,
+  options: InitOptions,
 ): Promise<StoreMode | undefined> {
   const preview = (mode?: StoreMode) => initStore({ ...options, onNotice: undefined, mode, dryRun: true });
   const mode =

@@ -43,6 +43,7 @@ export const ERROR_CODES = [
   "bad_settings",
   "store_unusable",
   "store_unwritable",
+  "git_failed",
   "internal",
 ] as const;
 

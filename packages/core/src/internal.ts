@@ -30,6 +30,7 @@ export {
   monthsUnverified,
   worstOf,
 } from "./freshness/verdict.ts";
+export { mergePage } from "./git-merge/merge-page.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";

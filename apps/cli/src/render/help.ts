@@ -15,7 +15,7 @@ export async function generalHelp(): Promise<Report> {
     "Usage: lore COMMAND [FLAGS]",
     "",
     "Commands:",
-    ...commands.map(({ name, description }) => `  ${name.padEnd(9)}${description}`),
+    ...commands.map(({ name, description }) => `  ${name.padEnd(14)}${description}`),
     "",
     "Examples:",
     '  lore search "why do writes take a lock"',

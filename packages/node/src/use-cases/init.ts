@@ -1,6 +1,9 @@
 import { join } from "node:path";
 import { LoreError } from "@lore/core";
 import { shellWord } from "@lore/core/internal";
+import type { Checkout } from "../git/checkout.ts";
+import { planGitHook, reportIdleHook } from "../git/install-hook.ts";
+import { planMergeDriver, reportIdleDriver } from "../git/install-merge-driver.ts";
 import { sweepIntoHistory } from "../history/sweep.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { planMode, type Step } from "../store/change-mode.ts";
@@ -12,6 +15,10 @@ import { reportCommittedPages, reportIgnoredPage, reportOtherWorktrees } from ".
 export interface InitOptions extends LoreOptions {
   /** Without it an existing store stays as it is, and a new one is gitignored. */
   mode?: StoreMode | undefined;
+  /** Install a pre-push hook that scans for secrets. */
+  gitHook?: boolean | undefined;
+  /** Have git merge pages by section in this clone. */
+  mergeDriver?: boolean | undefined;
   /** Return the changes, but make none. */
   dryRun?: boolean | undefined;
 }
@@ -28,16 +35,19 @@ export interface InitResult {
 
 /** Creates the store in a mode, or moves an existing one there with all its pages. */
 export async function initStore(options: InitOptions = {}): Promise<InitResult> {
-  const { mode, dryRun } = options;
+  const { mode, gitHook, mergeDriver, dryRun } = options;
   if (mode !== undefined && !STORE_MODES.includes(mode)) {
     throw new LoreError("usage", `"${mode}" is not a mode`, `lore init --mode ${STORE_MODES.join("|")}`);
   }
   const { store, context } = await openStore(options);
   const wanted = mode ?? store.mode;
-  const { steps, result } =
+  const { steps, result }: ReturnType<typeof planMode> =
     wanted === "unmarked"
       ? { steps: [], result: store }
       : planMode(inRightWorktree(store, wanted), wanted, context);
+  if (mergeDriver)
+    steps.push(...planMergeDriver(checkoutOf(store), { from: store.dir, to: result.dir }, context));
+  if (gitHook) steps.push(...planGitHook(checkoutOf(store), context));
   if (!dryRun) {
     try {
       if (store.exists) sweepIntoHistory(store, context);
@@ -50,6 +60,8 @@ export async function initStore(options: InitOptions = {}): Promise<InitResult> 
     if (store.exists && store.mode !== "tracked" && wanted === "tracked")
       reportOtherWorktrees(result, context);
     if (wanted !== "unmarked") reportCommittedPages(result, context);
+    if (mergeDriver) reportIdleDriver(result, context);
+    if (gitHook) reportIdleHook(checkoutOf(store), context);
   }
   return {
     project: store.root,
@@ -57,6 +69,15 @@ export async function initStore(options: InitOptions = {}): Promise<InitResult> 
     mode: wanted === "unmarked" ? null : wanted,
     changes: steps.map(({ action, path, detail }) => ({ action, path, detail })),
   };
+}
+
+function checkoutOf({ checkout, root }: Store): Checkout {
+  if (checkout) return checkout;
+  throw new LoreError(
+    "usage",
+    `a hook or a merge driver needs git, and ${root} is in no repository`,
+    "git init",
+  );
 }
 
 /** A tracked store lies in its own worktree and a private one in the main, so only there can one become the other. */

@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { LoreError } from "@lore/core";
+import { shellWord } from "@lore/core/internal";
+import type { Context } from "../settings/context.ts";
+import type { Step } from "../store/change-mode.ts";
+import type { Checkout } from "./checkout.ts";
+import { runGit } from "./run.ts";
+
+/** The step that gives this clone's own config these values, unless it has them. */
+export function planConfig(
+  { root, commonDir }: Checkout,
+  values: Record<string, string>,
+  detail: string,
+  context: Context,
+): Step[] {
+  const path = join(commonDir, "config");
+  const config = (...args: string[]) => runGit(root, ["config", "--file", path, ...args], context);
+  const missing = Object.entries(values).filter(([key, value]) => config("--get", key) !== `${value}\n`);
+  const apply = () => {
+    for (const [key, value] of missing) {
+      if (config("--replace-all", key, value) !== undefined) continue;
+      const fix = `see what git says: git config --file ${shellWord(path)} ${shellWord(key)} ${shellWord(value)}`;
+      throw new LoreError("git_failed", `git could not change ${path}`, fix);
+    }
+  };
+  return missing.length === 0 ? [] : [{ action: "update", path, detail, apply }];
+}

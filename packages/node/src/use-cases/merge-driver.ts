@@ -1,0 +1,52 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { LoreError } from "@lore/core";
+import { mergePage } from "@lore/core/internal";
+import { attempt } from "../files/attempt.ts";
+import { decodeForEditing, encode, encodingOf } from "../files/encoding.ts";
+import { mergeAsText } from "../git/merge-file.ts";
+import { type LoreOptions, resolveContext } from "../settings/context.ts";
+import { LARGEST_PAGE_BYTES } from "../store/scan.ts";
+
+export interface MergeDriverOptions extends LoreOptions {
+  base: string;
+  /** Receives the result. */
+  ours: string;
+  theirs: string;
+}
+
+export interface MergeDriverResult {
+  merged_as: "page" | "text";
+  conflicted: boolean;
+}
+
+/** Merges three versions of a page, as git asks of a merge driver. It needs no store. */
+export function mergePageFiles(options: MergeDriverOptions): MergeDriverResult {
+  const context = resolveContext(options);
+  const pathOf = (version: "base" | "ours" | "theirs") => resolve(context.cwd, options[version]);
+  const merged = mergeBytes(read(pathOf("base")), read(pathOf("ours")), read(pathOf("theirs")));
+  if (!merged) {
+    const isClean = mergeAsText(pathOf("base"), pathOf("ours"), pathOf("theirs"), context);
+    return { merged_as: "text", conflicted: !isClean };
+  }
+  writeFileSync(pathOf("ours"), merged.bytes);
+  return { merged_as: "page", conflicted: merged.isConflicted };
+}
+
+function mergeBytes(base: Buffer, ours: Buffer, theirs: Buffer) {
+  const encoding = encodingOf(ours);
+  if (encodingOf(theirs) !== encoding) return undefined;
+  if ([base, ours, theirs].some(({ length }) => length > LARGEST_PAGE_BYTES)) return undefined;
+  const merged = mergePage({
+    base: decodeForEditing(base),
+    ours: decodeForEditing(ours),
+    theirs: decodeForEditing(theirs),
+  });
+  return merged && { bytes: encode(merged.text, encoding), isConflicted: merged.isConflicted };
+}
+
+function read(path: string): Buffer {
+  const bytes = attempt(() => readFileSync(path));
+  if (!bytes) throw new LoreError("usage", `${path} cannot be read`, "lore merge-driver --help");
+  return bytes;
+}
