@@ -8,7 +8,7 @@ import type { Peer, Session } from "./peers/peer.ts";
 import { reportAblations } from "./quality/ablations.ts";
 import { type Run, reportByType, runSystem } from "./quality/by-type.ts";
 import { inTurn, loreOver } from "./quality/lore.ts";
-import { reportByFile, reportUnanswerable, reportWordings } from "./quality/scenarios.ts";
+import { reportByFile, reportPassages, reportUnanswerable, reportWordings } from "./quality/scenarios.ts";
 import { printNotes, runEval } from "./report.ts";
 import { OWN_SET, type RetrievalSet, readSet } from "./sets/set.ts";
 import { inWorkspace, type Workspace } from "./workspace.ts";
@@ -74,6 +74,7 @@ async function reportSet(set: RetrievalSet, loads: Load[], workspace: Workspace)
   reportByType(set, lore, runs);
   printNotes(notes);
   await reportUnanswerable(set, search);
+  await reportPassages(set, search);
   await reportByFile(set, search);
   await reportWordings(set, search);
 }

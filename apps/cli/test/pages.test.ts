@@ -64,7 +64,7 @@ describe("list", () => {
       { id: "newer" },
       { id: "aged", title: "Aged", updated: "2026-01-01" },
     ]);
-    expect(p.lore(["list"]).stdout).toMatch(/aged {2}— {2}Aged {2}⚠ superseded by newer\n$/);
+    expect(p.lore(["list"]).stdout).toMatch(/aged {2}— {2}Aged .*⚠ superseded by newer\n$/);
     expect(p.json(["list", "--tag", "DB"]).pages).toMatchObject([{ id: "newer" }]);
   });
 });

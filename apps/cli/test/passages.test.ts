@@ -63,6 +63,15 @@ describe("passages", () => {
     expect(passage.text.length).toBeLessThan(1200);
   });
 
+  it("put first the one that has the phrase, or the heading", () => {
+    const p = project({
+      "notes/a.md":
+        "## One\n\nLock lock, could acquire, acquire.\n\n## Okapi\n\n## Two\n\nAt last it said could not acquire lock, and gave up.",
+    });
+    const anchor = (query) => p.json(["search", "./notes", query]).results[0].anchor;
+    expect([anchor('"could not acquire lock"'), anchor("okapi")]).toEqual(["Two", "Okapi"]);
+  });
+
   it("of a replaced page are marked, under its replacement's", () => {
     const p = project();
     p.write("old", "## Feed\n\nWe poll the walrus.");
@@ -131,6 +140,17 @@ describe("a query", () => {
       });
     },
   );
+
+  it.each([
+    ["scheduler_crash", ["scheduler_crash"]],
+    ['"memory scheduler"', ['"memory scheduler"']],
+    ["数据库量子纠缠", ["量子纠缠"]],
+    ["walrus", []],
+  ])("%s has the unmatched parts %j", (query, unmatched) => {
+    const p = store();
+    p.put({ ".memory/zh.md": pageText("T", "数据库", "description: About the walrus\n") });
+    expect(p.json(["search", query]).unmatched).toEqual(unmatched);
+  });
 
   it("is told which of its words no page has", () => {
     const p = store();

@@ -14,7 +14,7 @@ describe("lore search", () => {
     const [headline, line] = p.lore(["search", "collided"]).stdout.split("\n");
     expect(headline).toBe(`1 hit(s) in ${p.path(".memory")}`);
     expect(line).toMatch(
-      /^lock {2}— {2}Writes lock {2}— {2}….*Two writers collided\..* \[\d+\.\d\] 2026-01-01$/,
+      /^lock {2}— {2}Writes lock {2}— {2}….*Two writers collided\..* \[\d+\.\d\] 2026-01-01 {2}\? unverified/,
     );
     expect(p.json(["search", "collided"])).toMatchObject({
       served_by: "index",
@@ -76,7 +76,7 @@ describe("--touching", () => {
     expect(p.find("--touching", "src/a.ts")).toEqual(["file"]);
     expect(p.find("--touching", p.path("src/a.ts"))).toEqual(["file"]);
     expect(p.lore(["search", "--touching", "a.ts"], { cwd: p.path("src") }).stdout).toMatch(
-      /^file .*▸ touches src\/a\.ts$/m,
+      /^file .*▸ touches src\/a\.ts /m,
     );
   });
 
@@ -127,7 +127,7 @@ describe("bad files", () => {
     expect(status).toBe(0);
     expect(stderr).toContain("under 200 characters: short");
     expect(stderr).toContain("conflict markers in conflict");
-    expect(stdout).toMatch(/^bare {2}— {2}Bare .*⚠ no sources$/m);
+    expect(stdout).toMatch(/^bare {2}— {2}Bare .*⚠ no sources/m);
     expect(stdout).toContain('a "b": c');
     expect(p.json(["search", "walrus"]).skipped).toEqual(["short"]);
     expect(p.find("walrus").sort()).toEqual(["bare", "conflict", "good", "latin", "yaml"]);

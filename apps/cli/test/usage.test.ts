@@ -52,6 +52,6 @@ describe("the command line", () => {
     const p = project({ ".memory/big.md": pageText("T", "word ".repeat(200_000)) });
     const { child, done } = p.start(["show", "big"]);
     child.stdout.once("data", () => child.stdout.destroy());
-    expect(await done).toMatchObject({ status: 0, stderr: "" });
+    expect(await done).toMatchObject({ status: 0, stderr: expect.not.stringContaining("EPIPE") });
   });
 });

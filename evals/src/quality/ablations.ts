@@ -25,9 +25,17 @@ const sealRuns = (text: string) =>
 
 const ABLATIONS: Record<string, Ablation> = {
   stemming: { stemmers: NO_STEMMERS },
+  // Each of these stands in for the others, so alone none shows its worth.
+  "stemming, related words and guesses together": {
+    stemmers: NO_STEMMERS,
+    recipe: { relativeWeight: 0, guessWeight: 0 },
+  },
   "related words": { recipe: { relativeWeight: 0 } },
   "typos and prefixes": { recipe: { guessWeight: 0 } },
-  "splitting identifiers": { rewrite: (text) => text.toLowerCase().replaceAll("_", "") },
+  "splitting camelCase and snake_case": {
+    rewrite: (text) =>
+      text.replace(/\b\w*(?:_|[a-z][A-Z])\w*/g, (name) => name.toLowerCase().replaceAll("_", "")),
+  },
   "identifiers as a whole": { recipe: { wholeWeight: 0, partWeight: 1 } },
   "stop words count less": { recipe: { stopWordWeight: 1 } },
   "stop words count at all": { recipe: { stopWordWeight: 0 } },
@@ -39,7 +47,7 @@ const ABLATIONS: Record<string, Ablation> = {
   "k1 of 2, not 1.2": { recipe: { k1: 1.2 } },
   "replacements lifted": { recipe: { liftReplacements: false } },
   "the wording word for word": { recipe: { verbatimBonus: 0 } },
-  "quoted phrases first": { recipe: { exactFirst: false } },
+  "phrases and names first": { recipe: { exactFirst: false } },
 };
 
 /** What nDCG@10 loses without each ingredient. It ranks in memory, with the code that a search runs. */

@@ -1,8 +1,9 @@
-import { difference, printTable, score } from "../report.ts";
+import { difference, printNotes, printTable, score, withInterval } from "../report.ts";
 import type { Question, RetrievalSet } from "../sets/set.ts";
-import { areaUnderCurve, mean, pairedBootstrap } from "../statistics.ts";
+import { areaUnderCurve, bootstrap, mean, pairedBootstrap } from "../statistics.ts";
 import { inTurn, type LoreSearch } from "./lore.ts";
 import { ndcg } from "./metrics.ts";
+import { drawPhrases } from "./phrases.ts";
 
 type Request = Parameters<LoreSearch>[0];
 
@@ -47,6 +48,29 @@ export async function reportByFile({ pages, knownItem }: RetrievalSet, search: L
   });
   const contrasts = { "a path alone": pathAlone, "a question and a file that its page cites": withWords };
   await reportContrasts("Search by file, nDCG@10", ["path typed as words", "--touching"], contrasts, search);
+  if (pathAlone.length > 0)
+    printNotes([
+      "The right pages cite the path by construction, so this shows what typing it loses, not how often a path helps.",
+    ]);
+}
+
+/** Whether the best hit's passage is the one that has a phrase, for phrases drawn from pages of several passages. */
+export async function reportPassages({ pages }: RetrievalSet, search: LoreSearch): Promise<void> {
+  const phrases = drawPhrases(pages.filter(({ body }) => body.split(/^#+ /m).length > 2));
+  if (phrases.length === 0) return;
+  const rows = await inTurn(Object.entries({ "as typed": "", quoted: '"' }), async ([name, quote]) => {
+    const found = await inTurn(phrases, async ({ q }) => {
+      const passage = (await search({ query: quote + q + quote })).hits[0]?.passage;
+      return Number(
+        `${passage?.anchor} ${passage?.text}`
+          .toLowerCase()
+          .replace(/[^\p{L}\p{N}]+/gu, " ")
+          .includes(q),
+      );
+    });
+    return [name, phrases.length, withInterval(bootstrap(found))];
+  });
+  printTable("The first passage has the drawn phrase", ["Phrase", "n", "share"], rows);
 }
 
 export async function reportWordings(set: RetrievalSet, search: LoreSearch): Promise<void> {
@@ -58,7 +82,11 @@ export async function reportWordings(set: RetrievalSet, search: LoreSearch): Pro
   await reportContrasts(
     "One wording against three, nDCG@10",
     ["one", "three"],
-    { questions: contrasts },
+    {
+      [set.knownItem.some(({ wordings }) => wordings)
+        ? "a question and its own rewordings"
+        : "three questions with one answer"]: contrasts,
+    },
     search,
   );
 }

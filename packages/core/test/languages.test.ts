@@ -48,6 +48,13 @@ describe("a page is found first", () => {
   });
 });
 
+it.each([
+  ["키는 금고에 둡니다.", "키를"],
+  ["鍵を保存する", "鍵の場所"],
+])("a word of one character is found before another particle: %s", (body, query) => {
+  expect(createRanker([{ id: "a", body }]).search(query)).toHaveLength(1);
+});
+
 it("one shared character does not make a hit", () => {
   expect(ranker.search("水池维修")).toEqual([]);
 });

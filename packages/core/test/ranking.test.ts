@@ -80,6 +80,8 @@ describe("words that belong together", () => {
     "connection pool",
     "max_retry_ms",
     "max_retry_ms size",
+    "max_retry_ms fields",
+    "connection.pool",
   ])("%s beats scattered words", (query) => {
     expect(rank(pages, query)).toEqual(["exact", "scattered"]);
   });

@@ -44,6 +44,12 @@ export class SearchCommand extends StoreCommand {
   async report(): Promise<Report> {
     const [first = "", ...others] = this.words;
     const isShortForm = this.folder === undefined && this.namesFolder(first);
+    if (!isShortForm && others.length > 0 && /^\.\.?[\\/]\S*$/.test(first)) {
+      this.options.onNotice?.({
+        code: "not_a_folder",
+        message: `${first} is not a folder, so it was taken as words`,
+      });
+    }
     const eachIsAWording = this.words.every((word) => /\s/.test(word));
     const wordings = isShortForm ? others : eachIsAWording ? this.words : [this.words.join(" ")];
     const options = {

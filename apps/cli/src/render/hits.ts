@@ -39,7 +39,7 @@ function headline(count: number, noun: string, { folder }: Findings): string {
 
 function unknownWords({ unmatched, guessed }: Findings): string[] {
   return [
-    ...(guessed.length > 0 ? [`taken for a typo or a prefix: ${guessed.join(", ")}`] : []),
+    ...(guessed.length > 0 ? [`in no page, but taken for a typo or a prefix: ${guessed.join(", ")}`] : []),
     ...(unmatched.length > 0 ? [`unmatched (in no page): ${unmatched.join(", ")}`] : []),
   ];
 }

@@ -18,7 +18,7 @@ export function keywordsOf({ title, body }: Text): string {
   return `${title} ${counts
     .slice(0, KEYWORDS)
     .map(([word]) => word)
-    .join(" ")}`.replace(/["“”„«»]/g, " ");
+    .join(" ")}`.replace(/["“”„«»「」『』]/g, " ");
 }
 
 export function overlapsClosely(a: Text, b: Text): boolean {

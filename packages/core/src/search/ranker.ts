@@ -87,6 +87,7 @@ export function indexDocuments<D extends RankerDocument>(documents: readonly D[]
       ...dated,
       languages,
       slug: "",
+      description: [],
       verified: "",
       fingerprints: [],
       status: "",
@@ -105,14 +106,14 @@ export function indexDocuments<D extends RankerDocument>(documents: readonly D[]
     recipe: Recipe,
   ): RankerHit<D>[] => {
     const wordings = typeof query === "string" ? [query] : query;
-    const { pages } = rankPages(
+    const { pages, terms } = rankPages(
       { ...options, wordings, limit: options?.limit ?? 10 },
       { corpus, lexicon, recipe, globMatcher },
     );
     return pages.flatMap(({ name, score, supersededBy, passages: [best] }) => {
       const document = byId.get(name);
       if (!document) return [];
-      const passage = best ? readPassage(best.passage, splitLines(document.body)) : null;
+      const passage = best ? readPassage(best.passage, splitLines(document.body), terms) : null;
       return { id: name, document, score: roundScore(score), supersededBy, passage };
     });
   };

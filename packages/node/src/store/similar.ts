@@ -16,7 +16,7 @@ export async function findSimilar(store: Store, id: string, text: string, contex
     const setting = {
       corpus,
       lexicon: await loadLexicon(corpus.languages()),
-      recipe: { ...RECIPE, guessWeight: 0 },
+      recipe: { ...RECIPE, guessWeight: 0, exactFirst: false },
     };
     return rankPages({ wordings: [keywordsOf(page)], limit: CANDIDATES }, setting);
   });

@@ -22,7 +22,7 @@ export interface PassageResult extends SearchReport {
 
 /** As `searchPages`, but the results are passages, and `limit` counts those. */
 export async function searchPassages(options: SearchOptions): Promise<PassageResult> {
-  const { report, pages, wordings, limit, reading, linesOf, judge } = await runSearch(options);
+  const { report, pages, terms, wordings, limit, reading, linesOf, judge } = await runSearch(options);
   const results = await judge.withVerdicts(
     rankPassages(pages, limit),
     ({ page }) => page.record,
@@ -31,7 +31,7 @@ export async function searchPassages(options: SearchOptions): Promise<PassageRes
       return {
         id,
         path: reading.collection.inPlace ? page.name : path,
-        ...readPassage(passage, linesOf(page)),
+        ...readPassage(passage, linesOf(page), terms),
         score: roundScore(score),
         superseded_by: successorOf(page, reading),
       };

@@ -49,7 +49,7 @@ function describe(page: RankedPage, { reading, terms, linesOf }: Search): Omit<H
   const { title, kind, updated, status, sources } = page.record;
   const { id, slug, path } = reading.identify(page.name);
   const best = page.passages[0];
-  const passage = best ? readPassage(best.passage, linesOf(page)) : null;
+  const passage = best ? readPassage(best.passage, linesOf(page), terms) : null;
   return {
     id,
     type: "page",

@@ -1,4 +1,6 @@
 import { findConflict } from "../../page/conflict.ts";
+import { findFrontmatter } from "../../page/frontmatter.ts";
+import { readValues } from "../../page/frontmatter-values.ts";
 import { type Page, parsePage } from "../../page/page.ts";
 import { countChars, MIN_BODY_CHARS, slugOf } from "../../page/rules.ts";
 import { lineNumberAt } from "../../text/lines.ts";
@@ -9,12 +11,16 @@ import { FLAG } from "./format.ts";
 /** A page as the indexer takes it. */
 export interface Document extends Omit<Page, "created" | "format"> {
   id: string;
+  /** Other frontmatter that is there to be found. */
+  description: string[];
   /** The line of the file on which the body starts. */
   firstLine: number;
   flags: number;
   /** The language of its Latin-script words first, then Russian if it has Cyrillic ones. */
   languages: Language[];
 }
+
+const DESCRIBING_KEYS = ["name", "description", "summary", "symptoms", "keywords", "aliases", "applies_when"];
 
 export function readDocument(id: string, text: string, options: { lengthFloor: boolean }): Document {
   const page = parsePage(text);
@@ -23,6 +29,7 @@ export function readDocument(id: string, text: string, options: { lengthFloor: b
     ...page,
     id,
     title: page.title || slugOf(id),
+    description: describe(text),
     firstLine: lineNumberAt(text, text.length - page.body.length),
     flags: (tooShort ? FLAG.tooShort : 0) | (findConflict(text) === undefined ? 0 : FLAG.conflicted),
     languages: languagesOf(`${page.title} ${id} ${page.tags.join(" ")}`, page.body),
@@ -32,4 +39,9 @@ export function readDocument(id: string, text: string, options: { lengthFloor: b
 export function languagesOf(head: string, body: string): Language[] {
   const latin = detectLanguage(`${head} ${body.slice(0, 2000)}`);
   return hasCyrillic(head) || hasCyrillic(body) ? [latin, "ru"] : [latin];
+}
+
+function describe(text: string): string[] {
+  const entries = findFrontmatter(text)?.entries.filter(({ key }) => DESCRIBING_KEYS.includes(key)) ?? [];
+  return entries.flatMap((entry) => readValues(text, entry));
 }

@@ -61,14 +61,14 @@ export class Indexer {
       postings.add(postings.idOf(term), page, 0, 0, NO_POSITIONS, 0, 0);
   }
 
-  #collectWords({ id, title, tags, body, firstLine, languages }: Document) {
+  #collectWords({ id, title, tags, description, body, firstLine, languages }: Document) {
     const words = this.#words;
     const vocabulary = this.#vocabulary(languages[0] ?? "en");
     words.add(title, vocabulary);
     const titleWords = words.position;
     words.endField();
     // A slug mostly repeats the title, which should not count twice.
-    for (const field of [id, ...tags]) {
+    for (const field of [id, ...tags, ...description]) {
       words.add(field, vocabulary, { onlyNew: true });
       words.endField();
     }
@@ -76,6 +76,8 @@ export class Indexer {
     const passages = splitPassages(lines).map(({ anchor, from, first, last }): PassageRecord => {
       const firstWord = words.position;
       words.add(lines.slice(from, last + 1).join("\n"), vocabulary);
+      // No phrase runs on into the next passage.
+      words.position++;
       return [anchor, firstLine + first, firstLine + last, firstWord];
     });
     return { passages, titleWords };

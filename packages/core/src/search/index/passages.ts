@@ -13,6 +13,7 @@ export interface Span {
 const TARGET_CHARS = 900;
 /** A table, list or log without blank lines is cut here regardless. */
 const MOST_LINES = 60;
+const MOST_CHARS = 4000;
 
 export function splitPassages(lines: readonly string[]): Span[] {
   const { headings, fenced } = scanOutline(lines);
@@ -26,6 +27,12 @@ export function splitPassages(lines: readonly string[]): Span[] {
     const heading = headings[nextHeading];
     const text = lines[line] ?? "";
     if (heading?.line === line) {
+      // A heading with nothing under it is its own passage, or its words would lead to its neighbour's text.
+      const previous = headings[nextHeading - 1];
+      if (previous && previous.line >= from && previous.depth >= heading.depth) {
+        spans.push({ anchor, from, first: previous.line, last: previous.lastLine });
+        from = previous.lastLine + 1;
+      }
       anchor = heading.text || null;
       open = undefined;
       line = heading.lastLine;
@@ -33,7 +40,7 @@ export function splitPassages(lines: readonly string[]): Span[] {
     } else if (text.trim() === "") {
       if (chars >= TARGET_CHARS && !fenced[line]) open = undefined;
     } else {
-      if (!open || line - open.first >= MOST_LINES) {
+      if (!open || line - open.first >= MOST_LINES || chars >= MOST_CHARS) {
         open = { anchor, from, first: line, last: line };
         chars = 0;
         spans.push(open);
@@ -43,7 +50,6 @@ export function splitPassages(lines: readonly string[]): Span[] {
       chars += text.length;
     }
   }
-  // Headings with nothing after them are their own passage, or their words could not be shown.
   const trailing = headings.find((heading) => heading.line >= from);
   if (trailing)
     spans.push({ anchor, from, first: trailing.line, last: headings.at(-1)?.lastLine ?? trailing.line });

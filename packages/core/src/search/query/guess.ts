@@ -7,7 +7,8 @@ import { type QueryWord, stemsIn } from "./wording.ts";
 
 /** A shorter word is one slip away from too many others. */
 const SHORTEST_TYPO = 5;
-const SHORTEST_WITH_TWO_TYPOS = 9;
+const SHORTEST_WITH_ANY_TYPO = 7;
+const SHORTEST_WITH_TWO_TYPOS = 10;
 const SHORTEST_PREFIX = 3;
 const MOST_GUESSES = 8;
 /** Stricter than for a known word, or `post` would keep `postgres` from being reported as unmatched. */
@@ -49,8 +50,7 @@ function nearTerms(typed: string, stems: string[], corpus: Corpus, lexicon: Lexi
   for (const term of corpus.termsStartingWith(typed.charAt(0))) {
     let distance = isStemOfMistyped(term, typed, lexicon) ? 1 : Number.POSITIVE_INFINITY;
     for (const stem of stems) {
-      // A letter left out of a short stem is still a clear slip; a changed one is another word.
-      if (stem.length < SHORTEST_TYPO && term.length <= stem.length) continue;
+      if (stem.length < SHORTEST_WITH_ANY_TYPO && !isLikelySlip(typed, stem, term)) continue;
       const limit = stem.length < SHORTEST_WITH_TWO_TYPOS ? 1 : 2;
       const edits = editDistance(stem, term, limit);
       if (edits <= limit) distance = Math.min(distance, edits);
@@ -58,6 +58,13 @@ function nearTerms(typed: string, stems: string[], corpus: Corpus, lexicon: Lexi
     if (distance <= 2) near.push([term, distance]);
   }
   return near.sort((a, b) => a[1] - b[1]).map(([term]) => term);
+}
+
+/** In a short stem most edits make another word. These seldom do: a letter left out, or one vowel for another. */
+function isLikelySlip(typed: string, stem: string, term: string): boolean {
+  if (term.length > stem.length)
+    return (stem.length >= SHORTEST_TYPO || stem === typed) && !term.startsWith(stem);
+  return stem.length >= SHORTEST_TYPO && stem.replace(/[aeiouy]/g, "a") === term.replace(/[aeiouy]/g, "a");
 }
 
 /** A slip in the ending keeps the stemmer from cutting it: `configuraton` is far from `configur`. */

@@ -12,9 +12,11 @@ export interface QueryWord extends Token {
   phrase: number | undefined;
 }
 
+const QUOTE = /["“”„«»「」『』]/;
+
 export function readWording(text: string, lexicon: Lexicon): QueryWord[] {
   const words: QueryWord[] = [];
-  const stretches = text.split(/["“”„«»]/);
+  const stretches = text.split(QUOTE);
   let position = 0;
   stretches.forEach((stretch, index) => {
     const phrase = index % 2 === 1 && index < stretches.length - 1 ? index : undefined;
@@ -61,16 +63,31 @@ export function isIdentifier(source: string): boolean {
   return /_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]-?\d/.test(source);
 }
 
-/** Each quoted phrase, and an identifier that is all that the wording asks for. */
-export function exactRuns(words: QueryWord[]): QueryWord[][] {
-  const phrases = new Map<number, QueryWord[]>();
-  for (const word of words) {
-    if (word.phrase === undefined || (word.role !== "word" && word.role !== "letter")) continue;
-    phrases.set(word.phrase, [...(phrases.get(word.phrase) ?? []), word]);
-  }
+/**
+ * What a page must have as typed to be put first: each quoted phrase, with its `text`; each name that can only
+ * be code, such as `max_retry_ms` or `ADR-0042`; and a wording that is one name, such as `process.env.HOME`.
+ */
+export function exactRuns(wording: string, words: QueryWord[]): { words: QueryWord[]; text?: string }[] {
+  const steps = words.filter(({ role }) => role === "word" || role === "letter");
+  const phrases = [...new Set(steps.map(({ phrase }) => phrase))].flatMap((phrase) =>
+    phrase === undefined
+      ? []
+      : {
+          words: steps.filter((word) => word.phrase === phrase),
+          text: wording.split(QUOTE)[phrase]?.trim() ?? "",
+        },
+  );
   const isAlone = new Set(words.filter((word) => !word.isStop).map((word) => word.source)).size === 1;
-  const identifiers = words.filter((word) => word.role === "whole" && (isAlone || word.phrase !== undefined));
-  return [...phrases.values(), ...identifiers.map((word) => [word])];
+  const names = words.filter(
+    ({ role, source, phrase }) =>
+      role === "whole" && (isAlone || phrase !== undefined || /[a-z]_[a-z]|^[A-Z]+-\d+$/i.test(source)),
+  );
+  const isDottedName = !isAlone && /^\w+(?:(?:\.|::|\/)[\w-]+)+(?:\(\))?$/.test(wording.trim());
+  return [
+    ...phrases,
+    ...names.map((word) => ({ words: [word] })),
+    ...(isDottedName ? [{ words: steps }] : []),
+  ];
 }
 
 /** The word in its own case, and without the rest of its identifier. */

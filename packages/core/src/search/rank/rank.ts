@@ -60,10 +60,11 @@ export function rankPages(query: Query, setting: Setting): Ranking {
   );
 
   const weights = new Map(wordings.flatMap((wording) => [...wording.weights]));
+  const runs = wordings.flatMap(({ verbatim, exact }) => [verbatim, ...exact.map(({ run }) => run)]);
   const pages = listed.map(({ page, rankedAs }): RankedPage => {
     const record = corpus.record(page);
     const successor = chains.successor(page);
-    const passageScores = scorePassages(page, weights, setting);
+    const passageScores = scorePassages(page, weights, runs, setting);
     const passages = record.passages
       .map((passage, index) => ({ passage, score: passageScores[index] ?? 0 }))
       .sort((a, b) => b.score - a.score)

@@ -13,13 +13,18 @@ export function pagesWithRun(run: Run): number[] {
 }
 
 export function hasRun(page: number, run: Run): boolean {
+  return startsOfRun(page, run).length > 0;
+}
+
+/** The positions in a page at which the run begins. */
+export function startsOfRun(page: number, run: Run): number[] {
   const [first, ...others] = run;
-  if (!first || !run.every(({ clause }) => clause.frequencies[page])) return false;
+  if (!first || !run.every(({ clause }) => clause.frequencies[page])) return [];
   let starts = first.clause.positionsIn(page);
   for (const { clause, offset } of others) {
     if (starts.length === 0) break;
     const positions = new Set(clause.positionsIn(page));
     starts = starts.filter((start) => positions.has(start + offset - first.offset));
   }
-  return starts.length > 0;
+  return starts;
 }

@@ -1,10 +1,12 @@
 import { scorePages } from "./bm25.ts";
 import type { MatchedWording, Setting } from "./match-wording.ts";
-import { hasRun, pagesWithRun } from "./runs.ts";
+import { hasRun } from "./runs.ts";
 import { shortlist } from "./shortlist.ts";
 
 /** How many pages of each wording are scored in full, unless more hits than that are asked for. */
 const SHORTLIST = 30;
+/** How far down a page may stand and still be lifted for having the wording word for word. */
+const VERBATIM_DEPTH = 100;
 
 export interface Scope {
   limit: number;
@@ -20,24 +22,26 @@ export function scoreWordings(
   setting: Setting,
 ): Map<number, number>[] {
   const count = Math.max(SHORTLIST, limit);
-  const exact = wordings.map((wording) => wording.exact.map((run) => new Set(pagesWithRun(run))));
   const candidates = new Set(also);
-  wordings.forEach(({ weights }, index) => {
-    const filters = (exact[index] ?? []).map(
-      (pages) => (page: number) => pages.has(page) && (isAllowed?.(page) ?? true),
+  for (const { weights, verbatim, exact } of wordings) {
+    const best = shortlist(
+      weights,
+      verbatim.length > 0 ? Math.max(VERBATIM_DEPTH, count) : count,
+      setting,
+      isAllowed,
     );
-    for (const filter of [isAllowed, ...filters])
-      for (const page of shortlist(weights, count, setting, filter)) candidates.add(page);
-  });
-  return wordings.map((wording, index) => scoreInFull(wording, [...candidates], exact[index] ?? [], setting));
+    for (const page of best.filter((page, rank) => rank < count || hasRun(page, verbatim)))
+      candidates.add(page);
+    for (const { pages } of exact) {
+      const hasIt = (page: number) => pages.has(page) && (isAllowed?.(page) ?? true);
+      for (const page of pages.size > 0 ? shortlist(weights, count, setting, hasIt) : [])
+        candidates.add(page);
+    }
+  }
+  return wordings.map((wording) => scoreInFull(wording, [...candidates], setting));
 }
 
-function scoreInFull(
-  wording: MatchedWording,
-  candidates: number[],
-  exact: Set<number>[],
-  setting: Setting,
-): Map<number, number> {
+function scoreInFull(wording: MatchedWording, candidates: number[], setting: Setting): Map<number, number> {
   const clauses = [...wording.weights.keys()];
   const hits = candidates.filter((page) => clauses.some((clause) => clause.frequencies[page]));
   const scores = scorePages(new Map([...wording.hints, ...wording.weights]), hits, setting);
@@ -47,6 +51,6 @@ function scoreInFull(
     highest = Math.max(highest, scores.get(page) ?? 0);
   }
   for (const [page, score] of scores)
-    scores.set(page, score + highest * exact.filter((pages) => pages.has(page)).length);
+    scores.set(page, score + highest * wording.exact.filter(({ pages }) => pages.has(page)).length);
   return scores;
 }
