@@ -71,6 +71,8 @@ const SAME: [path: string, before: string, after: string][] = [
   ],
   ["a.js", "const f = (a > 1) && (b) ? g((c + 1)) : 0", "const f = a > 1 && b ? g(c + 1) : 0"],
   ["a.js", "const f = a && b || c * d / e", "const f = (a && b) || (c * d) / e"],
+  ["a.js", "function f() {}\nexports.f = f;", "function f() {}\nmodule.exports = { f };"],
+  ["a.py", "f = {1: 'a b'}", 'f = {\n 1: (\n "a"\n " b"\n ),\n}'],
   ["a.ts", "type f = 1 | 2", "type f =\n | 1\n | 2;"],
   ["a.js", "const f = { 'a': g(1, 0XF) }", "const f = {\n a: g(\n1,\n0xf,\n),\n};"],
   ["a.jsx", "const f = a && <p>b c <i/></p>", 'const f = a && (\n<p>\n b\n c{" "}\n <i />\n</p>\n);'],

@@ -18,7 +18,7 @@ const STRING_PREFIX = /^(?:[rbfu]|r[bf]|[bf]r)$/i;
  * - the parentheses that `isRedundant` lists;
  * - the leading `|` of a union.
  * Respelled, in JavaScript and Python: quotes, string prefixes, quoted keys, the case of numbers, and
- * the space around each line of a docstring.
+ * the space around each line of a docstring. Adjacent Python strings without a prefix are joined.
  * Added: the depth of each Python statement, a `;` for a line break that ends a Ruby statement, and a
  * `;` after a `return`, `break`, `continue` or `yield` that has no value.
  */
@@ -36,10 +36,10 @@ export function canonicalCode(tokens: Tokens, from: number, to: number): string 
     const opener = open[open.length - 1];
     const following = index + 1 < to ? tokens.text(index + 1) : "";
     if (language === "python" && opener === undefined && (indent >= 0 || index === from)) {
-      pieces.push(`\n${depthOf(indent)}`);
+      pieces.push(` \n${depthOf(indent)}`);
       statement = index;
     }
-    if (language === "ruby" && index > from && endsRubyStatement(tokens, index)) pieces.push(";");
+    if (language === "ruby" && index > from && endsRubyStatement(tokens, index)) pieces.push(" ;");
     if (kind === "open") open.push(index);
     if (kind === "close") lastOpener = open.pop() ?? -1;
     if (text === "(" && isRedundant(tokens, index, to, opener === undefined ? statement : undefined))
@@ -50,17 +50,25 @@ export function canonicalCode(tokens: Tokens, from: number, to: number): string 
     if (text === ";" && following === "") continue;
     if (text === ";" && dropsSemicolons && !mattersAsSemicolon(tokens, index, opener, lastOpener)) continue;
     const piece = respell(tokens, index, opener === undefined);
-    if (piece) pieces.push(piece);
+    if (continuesString(tokens, index, opener === undefined)) {
+      pieces.push(pieces.pop()?.slice(0, -1) ?? "", piece.slice(1));
+    } else if (piece) pieces.push(" ", piece);
     if (
       dropsSemicolons &&
       JUMPS.has(text) &&
       (following === ";" || (following && tokens.startsLine(index + 1)))
     ) {
       const after = following === ";" ? index + 2 : index + 1;
-      if (after < to && tokens.text(after) !== "}") pieces.push(";");
+      if (after < to && tokens.text(after) !== "}") pieces.push(" ;");
     }
   }
-  return pieces.join(" ");
+  return pieces.join("").slice(1);
+}
+
+function continuesString(tokens: Tokens, index: number, isOutermost: boolean): boolean {
+  if (tokens.language !== "python" || (isOutermost && tokens.startsLine(index))) return false;
+  const areStrings = tokens.at(index).kind === "string" && tokens.at(index - 1).kind === "string";
+  return areStrings && !STRING_PREFIX.test(tokens.text(index - 2));
 }
 
 function endsRubyStatement(tokens: Tokens, index: number): boolean {

@@ -22,7 +22,14 @@ interface Scope {
 export function findInJavaScript(tokens: Tokens): Span[] {
   const found: Span[] = [];
   readBlock({ tokens, found, name: "", depth: 0, isLocal: false }, 0, tokens.list.length);
-  return found;
+  const defined = new Set(found.filter((span) => !onlyExports(tokens, span)).map(({ name }) => name));
+  return found.filter((span) => !defined.has(span.name) || !onlyExports(tokens, span));
+}
+
+/** `exports.f = f` and `{ f }` are no part of `f`, which is the same function however it is exported. */
+function onlyExports(tokens: Tokens, { name, from, to }: Span): boolean {
+  const last = tokens.text(to - 1) === ";" ? to - 2 : to - 1;
+  return tokens.text(last) === name && (last === from || ["=", ":"].includes(tokens.text(last - 1)));
 }
 
 function readBlock(scope: Scope, from: number, to: number): void {

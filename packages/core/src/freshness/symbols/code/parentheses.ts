@@ -27,12 +27,13 @@ const BINDING = new Map(
   LEVELS.flatMap((level, rank) => level.split(" ").map((text) => [text, rank] as const)),
 );
 const LOOSEST_BINARY = LEVELS.indexOf("??");
-const CHAINING = wordSet("?? || && | ^ & + - * / %");
+const CHAINING = wordSet("?? || && | ^ & + - * / % as");
 
 /**
  * Whether a formatter may add or remove these parentheses. Part of the canonical form, so THE LIST CANNOT
  * CHANGE. They are those around:
- * - a whole returned or assigned value, or a Python statement's whole condition, loop source or imports;
+ * - a whole returned or assigned value, and in Python a whole condition, loop source, list of imports or
+ *   dictionary value;
  * - in JavaScript, a lone arrow parameter, a JSX element, or an operand that binds as tightly without them.
  *
  * `statement` is where a Python statement starts, unless other brackets enclose these.
@@ -65,6 +66,8 @@ export function isRedundant(
   const endsLine = inScript && tokens.startsLine(after) && tokens.isWord(after);
   const endsValue = following === "" || AFTER_VALUE.has(following) || endsLine;
   if (endsValue && BEFORE_VALUE.has(before)) return !isList();
+  if (tokens.language === "python" && endsValue && before === ":")
+    return !isList() && !holds((text) => text === "for");
   if (!inScript) return false;
   if (tokens.text(index + 1) === ELEMENT && tokens.next(index + 1) === last) return BINDING.has(before);
   return bindsWithout(tokens, index, last, endsValue ? ";" : following);
