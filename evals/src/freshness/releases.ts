@@ -25,9 +25,12 @@ export const UPGRADES: Upgrade[] = [
   { registry: "PyPI", name: "requests", from: "2.27.1", to: "2.28.0", source: "requests" },
   { registry: "PyPI", name: "click", from: "8.0.4", to: "8.1.7", source: "click" },
   { registry: "PyPI", name: "flask", from: "2.2.5", to: "2.3.3", source: "flask" },
-  { registry: "npm", name: "mobx", from: "6.3.0", to: "6.13.0", source: "src", isHeldOut: true },
-  { registry: "npm", name: "ws", from: "7.5.9", to: "8.18.0", source: "lib", isHeldOut: true },
-  { registry: "PyPI", name: "httpx", from: "0.23.0", to: "0.27.0", source: "httpx", isHeldOut: true },
+  { registry: "npm", name: "mobx", from: "6.3.0", to: "6.13.0", source: "src" },
+  { registry: "npm", name: "ws", from: "7.5.9", to: "8.18.0", source: "lib" },
+  { registry: "PyPI", name: "httpx", from: "0.23.0", to: "0.27.0", source: "httpx" },
+  { registry: "npm", name: "koa", from: "2.13.0", to: "2.15.3", source: "lib", isHeldOut: true },
+  { registry: "npm", name: "fastify", from: "4.10.0", to: "4.28.1", source: "lib", isHeldOut: true },
+  { registry: "PyPI", name: "urllib3", from: "2.0.7", to: "2.2.3", source: "urllib3", isHeldOut: true },
 ];
 
 /**
