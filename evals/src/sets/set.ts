@@ -12,6 +12,7 @@ export interface SetPage {
   sources: string[];
   tags: string[];
   supersedes: string[];
+  fingerprints?: string[];
 }
 
 export interface Question {
@@ -81,10 +82,12 @@ export function writePages(pages: readonly SetPage[], folder: string): void {
 }
 
 function formatPage(
-  { slug, title, kind, body, sources, tags, supersedes }: SetPage,
+  { slug, title, kind, body, sources, tags, supersedes, fingerprints = [] }: SetPage,
   successor?: string,
 ): string {
-  const lists = Object.entries({ supersedes, sources, tags }).filter(([, items]) => items.length > 0);
+  const lists = Object.entries({ supersedes, sources, tags, fingerprints }).filter(
+    ([, items]) => items.length > 0,
+  );
   const lines = [
     `slug: ${slug}`,
     `title: ${JSON.stringify(title)}`,
@@ -94,7 +97,9 @@ function formatPage(
     ...(successor ? ["status: superseded", `superseded_by: ${successor}`] : []),
     ...lists.flatMap(([key, items]) => [
       `${key}:`,
-      ...items.map((item) => `  - ${/^\w[\w./-]*$/.test(item) ? item : JSON.stringify(item)}`),
+      ...items.map(
+        (item) => `  - ${/^\w[\w./-]*$|^\w+:\w+ [\w./#-]+$/.test(item) ? item : JSON.stringify(item)}`,
+      ),
     ]),
   ];
   return `---\n${lines.join("\n")}\n---\n\n${body}\n`;

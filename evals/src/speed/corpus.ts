@@ -36,7 +36,7 @@ export function* generatePages(count: number): Generator<SetPage> {
       title: words(9),
       kind: "decision",
       body: SECTIONS.map((heading) => `## ${heading}\n\n${words(WORDS_PER_SECTION)}.`).join("\n\n"),
-      sources: [`src/module-${number % 1000}.ts`],
+      sources: [],
       tags: [],
       supersedes: [],
     };

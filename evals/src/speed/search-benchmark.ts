@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { writePages } from "../sets/set.ts";
 import { median } from "../statistics.ts";
 import { LORE_BIN, type Workspace } from "../workspace.ts";
-import { generatePages, QUERIES } from "./corpus.ts";
+import { QUERIES } from "./corpus.ts";
 import { Stopwatch } from "./measure.ts";
+import { writeProject } from "./store.ts";
 
 /** A program that takes pagelore's flags, as lore does. */
 export interface Contender {
@@ -32,7 +32,7 @@ export interface SizeResult {
 
 export function benchmarkSize(pages: number, contenders: Contender[], workspace: Workspace): SizeResult {
   const cwd = workspace.folder(`store-${pages}`);
-  const vocabulary = writeStore(pages, cwd);
+  const vocabulary = writeProject(cwd, pages, { cites: true });
   const watch = new Stopwatch(workspace, cwd);
   const clearCache = () => rmSync(join(workspace.folder("home"), ".cache"), { recursive: true, force: true });
   const query = (round: number) => ["search", QUERIES[round % QUERIES.length] ?? ""];
@@ -54,21 +54,30 @@ export function benchmarkSize(pages: number, contenders: Contender[], workspace:
       ratio: median(some.map(({ ratio }) => ratio)),
     }));
   };
-  const warmUp = ({ program, prefix }: Contender) => watch.time(program, [...prefix, ...query(0)]);
+  const warmUp = ({ program, prefix }: Contender, round: number) =>
+    watch.time(program, [...prefix, ...query(round)]);
   const isHuge = pages > 20_000;
 
   const cold = race(isHuge ? 1 : 3, clearCache);
   clearCache();
   const coldMemory = watch.peakMemory([LORE_BIN, ...query(0)]);
-  for (const contender of [...contenders, ...contenders]) warmUp(contender);
-  const warm = race(isHuge ? 10 : 40, () => {});
+  const warm = race(isHuge ? 8 : 30, warmUp);
   const warmMemory = Math.max(
     ...[0, 1, 2, 3, 4].map((round) => watch.peakMemory([LORE_BIN, ...query(round)])),
   );
   // An amendment, since a new page's write would bring the index up to date itself.
   const afterWrite = race(isHuge ? 1 : 5, (contender, round) => {
-    warmUp(contender);
-    const page = ["--slug", `page-${round}`, "--title", "Amended", "--kind", "bug", "--source", ".memory"];
+    warmUp(contender, round);
+    const page = [
+      "--slug",
+      `page-${round}`,
+      "--title",
+      "Amended",
+      "--kind",
+      "bug",
+      "--source",
+      "src/module-0.ts",
+    ];
     watch.time(contender.program, [
       ...contender.prefix,
       "write",
@@ -87,14 +96,4 @@ export function benchmarkSize(pages: number, contenders: Contender[], workspace:
     afterWrite: afterWrite[at] ?? none,
   }));
   return { pages, vocabulary, floorMs: median(floors), contenders: results, warmMemory, coldMemory };
-}
-
-/** Returns the number of distinct words. */
-function writeStore(pages: number, cwd: string): number {
-  const vocabulary = new Set<string>();
-  for (const page of generatePages(pages)) {
-    writePages([page], join(cwd, ".memory"));
-    for (const word of page.body.toLowerCase().split(/[\s.]+/)) vocabulary.add(word);
-  }
-  return vocabulary.size;
 }

@@ -15,9 +15,10 @@ export { ERROR_CODES, type Notice } from "./errors.ts";
 export { formatCitation, globBase, isGlob, parseCitation } from "./freshness/citation.ts";
 export { Codebase, type Tree } from "./freshness/codebase.ts";
 export { findMoves } from "./freshness/find-moves.ts";
-export { type Fingerprint, fingerprintsOf, hashText } from "./freshness/fingerprint.ts";
+export { type Fingerprint, fingerprintsOf, formatFingerprint, hashText } from "./freshness/fingerprint.ts";
 export { globMatcher } from "./freshness/glob.ts";
 export { compare, follow, judgeCitation, type Moves, targetOf } from "./freshness/judge.ts";
+export { takeFingerprints } from "./freshness/take.ts";
 export {
   type CitationVerdict,
   describeCitation,

@@ -1,0 +1,54 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Codebase, formatFingerprint, takeFingerprints } from "@lore/core/internal";
+import { writePages } from "../sets/set.ts";
+import { generatePages } from "./corpus.ts";
+
+const MOST_MODULES = 1000;
+const FUNCTIONS = 10;
+
+/**
+ * Writes a project whose pages each cite a function in one of up to 1,000 files of 100 lines, or cite
+ * nothing. Returns the number of distinct words in the pages.
+ */
+export function writeProject(cwd: string, pages: number, { cites }: { cites: boolean }): number {
+  const modules = new Map(
+    Array.from({ length: Math.min(pages, MOST_MODULES) }, (_, number) => [
+      `src/module-${number}.ts`,
+      moduleText(number),
+    ]),
+  );
+  mkdirSync(join(cwd, "src"));
+  for (const [path, text] of modules) writeFileSync(join(cwd, path), text);
+  const codebase = new Codebase({
+    kind: (path) => (modules.has(path) ? "file" : "missing"),
+    read: (path) => modules.get(path),
+    filesIn: () => [],
+  });
+
+  const vocabulary = new Set<string>();
+  let number = 0;
+  for (const page of generatePages(pages)) {
+    const sources = cites ? [`src/module-${number % modules.size}.ts#step${number++ % FUNCTIONS}`] : [];
+    const fingerprints = sources
+      .flatMap((source) => takeFingerprints(source, "", codebase))
+      .map(formatFingerprint);
+    writePages([{ ...page, sources, fingerprints }], join(cwd, ".memory"));
+    for (const word of page.body.toLowerCase().split(/[\s.]+/)) vocabulary.add(word);
+  }
+  return vocabulary.size;
+}
+
+function moduleText(number: number): string {
+  const step = (index: number) => `/** Step ${index} of module ${number}. */
+export function step${index}(items: number[], limit = ${number}): number {
+  let total = 0;
+  for (const item of items) {
+    if (item > limit) throw new Error("too large");
+    total += item * ${index};
+  }
+  return total;
+}
+`;
+  return Array.from({ length: FUNCTIONS }, (_, index) => step(index)).join("\n");
+}
