@@ -34,6 +34,10 @@ export class Parser extends Cli<CommandContext> {
       : Number.POSITIVE_INFINITY;
   }
 
+  get takesMany(): boolean {
+    return this.#mostPositionals === Number.POSITIVE_INFINITY;
+  }
+
   /** The command with its options filled in, or nothing if its help was asked for. */
   parse(
     args: readonly string[],

@@ -66,6 +66,16 @@ describe("lore check", () => {
     expect([codes(p), verdictOf(p)]).toEqual([[], "fresh"]);
   });
 
+  it("shows no part of a private key in a diff", () => {
+    const lines = Array.from({ length: 14 }, (_, n) => `${"MIIEvQ7Zk3Bq".repeat(5)}${1000 + n}`);
+    const edge = (word) => `-----${word} RSA PRIVATE KEY-----`;
+    const p = project({ "k.pem": [edge("BEGIN"), ...lines, edge("END"), ""].join("\n") });
+    p.write("page", "", ["--source", "k.pem"]);
+    p.put({ "k.pem": p.read("k.pem").replace("1007", "9999") });
+    const { stdout } = p.lore(["check", "page"]);
+    expect([stdout.includes("source_changed"), stdout.includes("MIIEvQ7Zk3Bq")]).toEqual([true, false]);
+  });
+
   it("shows how one page's code changed", () => {
     const p = cited("src/pool.ts#drain");
     p.put({ "src/pool.ts": POOL.replace("1", "2") });
@@ -165,6 +175,16 @@ describe("check --since", () => {
     expect(stdout.match(/^::error.*/gm)).toEqual([
       expect.stringMatching(/^::error file=\.memory\/page\.md,line=8,title=lore%3A source_gone::.*%0Afix: /),
     ]);
+  });
+
+  it("names a page whose code had changed before, and changes again", () => {
+    const p = cited("src/pool.ts#drain");
+    p.put({ "src/pool.ts": POOL.replace("1", "2") });
+    p.commit();
+    const undermined = () => p.json(["check", "--since", "main"]).since.undermined;
+    expect(undermined()).toEqual([]);
+    p.put({ "src/pool.ts": POOL.replace("1", "3") });
+    expect(undermined()).toEqual(["page"]);
   });
 
   it("takes no git option for a ref", () => {

@@ -69,9 +69,21 @@ describe("other citations", () => {
 
   it("a folder changes with a new file", () => {
     const p = cited("src");
-    mkdirSync(p.path("src/empty"));
+    mkdirSync(p.path("src/empty/too"), { recursive: true });
     expect([verdictOf(p), verdictOf(p)]).toEqual(["fresh", "fresh"]);
-    p.put({ "src/empty/new.ts": "x" });
+    p.put({ "src/empty/too/new.ts": "x" });
+    expect(verdictOf(p)).toBe("changed");
+  });
+
+  it.each([
+    ["a.js:2", "function a() {\n  check();\n}\nfunction b() {\n  check();\n}\n", "check", "skip"],
+    ["a.py:1-3", "for x in y:\n    add(x)\n    commit()\n", "    commit", "commit"],
+    ["Makefile#build", "build:\n\tcc -O2 a.c\n", "-O2", "-O0"],
+  ])("%s does not pass for fresh", (source, text, from, to) => {
+    const file = source.split(/[:#]/)[0];
+    const p = project({ [file]: text });
+    p.write("page", "walrus", ["--source", source]);
+    edit(p, from, to, file);
     expect(verdictOf(p)).toBe("changed");
   });
 

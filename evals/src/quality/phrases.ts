@@ -9,6 +9,7 @@ const MOST_PAGES = 3;
  * No set asks for phrases, so without these the ingredients for them could not be measured.
  */
 export function drawPhrases(pages: readonly SetPage[]): Question[] {
+  if (pages.length === 0) return [];
   const random = seededRandom(1);
   const texts = pages.map(
     ({ title, body }) => ` ${`${title} . . ${body}`.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `,

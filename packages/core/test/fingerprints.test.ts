@@ -30,8 +30,8 @@ it("each algorithm still gives the hashes that it was released with", () => {
       "s1:01e211ccd275 a.md#f",
       "s1:9b59726a57bc a.yml#f",
       "f1:5240e5521bf9 d/a.txt",
-      "l1:694606de2568:3 d/a.txt:2",
-      "d1:b63dd9ab178d:1 d",
+      "l1:8fe3475691b5:4 d/a.txt:2",
+      "d1:09c56722545e:1 d",
     ]
   `);
 });

@@ -58,7 +58,7 @@ function healthLines({ health }: StatsResult): string[] {
   if (pages === 0) return [row("pages", 0, "").trimEnd()];
   return [
     row("pages", pages, `(${counts(by_kind)}; ${counts(by_status)})`),
-    row("drifted", drift_backlog.length, `(of the current: ${counts(by_freshness)})`),
+    row("drifted", drift_backlog.length, `(of the current: ${counts(by_freshness) || "none"})`),
     ...first(drift_backlog.map(({ id, freshness }) => `${freshness}: ${id}`)),
     ...first(longest_unverified.slice(0, 3).map(({ id, verified }) => `unverified since ${verified}: ${id}`)),
     row("dangling links", dangling_links.length, "").trimEnd(),

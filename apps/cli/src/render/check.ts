@@ -55,6 +55,6 @@ function summaryOf({ pages, problems, since }: CheckResult): string {
   });
   const old = pages.filter(({ unverified_months }) => unverified_months !== null).length;
   const aged = old > 0 ? `; ${old} not verified for six months or more` : "";
-  const found = `${problems.length || "no"} problem(s)${since ? ` since ${since.base.slice(0, 10)}` : ""}`;
+  const found = `${problems.length} problem(s)${since ? ` since ${since.base.slice(0, 10)}` : ""}`;
   return `${found} in ${pages.length} page(s)${counts.length > 0 ? `: ${counts.join(", ")}` : ""}${aged}`;
 }

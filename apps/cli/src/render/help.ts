@@ -40,7 +40,7 @@ export function commandHelp(parser: Parser): Report {
   const lines = [
     description.trim(),
     "",
-    `Usage: ${path.trim()} [FLAGS]`,
+    `Usage: ${path.trim().replace(/ \.\.\.$/, "")}${parser.takesMany ? " [ARGUMENT…]" : ""} [FLAGS]`,
     ...(details ? ["", ...details.trimEnd().split(/ *\n/)] : []),
     "",
     "Flags:",

@@ -1,4 +1,5 @@
 import { KINDS } from "../page/rules.ts";
+import { redact } from "../secrets/redact.ts";
 import { lineEndingOf, withLineEnding } from "../text/lines.ts";
 
 export interface TocEntry {
@@ -50,5 +51,7 @@ function formatEntry({ title, link, supersededBy }: TocEntry): string {
 }
 
 function plain(text: string): string {
-  return text.replace(/[\\[\]<>]/g, "\\$&").replace(/\p{Cc}/gu, " ");
+  return redact(text)
+    .replace(/[\\[\]<>]/g, "\\$&")
+    .replace(/\p{Cc}/gu, " ");
 }

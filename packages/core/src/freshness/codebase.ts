@@ -50,18 +50,14 @@ export class Codebase {
       : [];
   }
 
-  /** Their names below the folder and their text without whitespace, so that a renamed folder keeps its hash. */
+  /** Their names below the folder and their canonical text, so that a renamed folder keeps its hash. */
   hashMembers(path: string, members: readonly string[]): string | undefined {
     if (members.length > MOST_FILES) return undefined;
     const base = this.tree.kind(path) === "folder" ? path : globBase(path);
     const skipped = base === "." ? 0 : base.length + 1;
     const lines = members.map(
-      (file) => `${file.slice(skipped)} ${hashText(squeeze(this.tree.read(file) ?? ""))}`,
+      (file) => `${file.slice(skipped)} ${hashText(this.file(file)?.canonical() ?? "")}`,
     );
     return hashText(lines.join("\n"));
   }
-}
-
-export function squeeze(text: string): string {
-  return text.replace(/\s+/g, "");
 }

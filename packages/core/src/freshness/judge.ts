@@ -1,7 +1,7 @@
 import { formatCitation, isGlob, parseCitation } from "./citation.ts";
 import type { Codebase } from "./codebase.ts";
 import { ALGORITHM, type Fingerprint, hashText } from "./fingerprint.ts";
-import { findRange } from "./line-range.ts";
+import { findRanges, plainLines, textOfRange } from "./line-range.ts";
 import { type CitationVerdict, type Freshness, isMissing, worstOf } from "./verdict.ts";
 
 /** Where `check` saw a path or a `path#symbol` go. */
@@ -97,11 +97,13 @@ export function compare(fingerprint: Fingerprint, target: string, codebase: Code
   const file = codebase.file(path);
   if (!file) return verdict(kind === "file" ? "unverified" : "gone");
   if (algorithm === ALGORITHM.lines && lines) {
+    const plain = plainLines(path, codebase.tree.read(path) ?? "");
+    if (hashText(textOfRange(plain, lines)) === hash) return verdict("fresh");
     // Lines that an edit above them has shifted are as true as before.
-    const range = findRange(codebase.tree.read(path) ?? "", hash, Number(detail), lines);
-    return range && range !== lines
+    const [range, twin] = detail === "" ? [] : findRanges(plain, hash, Number(detail));
+    return range && !twin
       ? { ...verdict("fresh"), at: formatCitation({ path, lines: range }) }
-      : ifSame(range && hash);
+      : verdict("changed");
   }
   if (algorithm !== ALGORITHM.symbol || symbol === undefined) return ifSame(hashText(file.canonical()));
   const hashes = file.find(symbol).map(({ canonical }) => hashText(canonical));

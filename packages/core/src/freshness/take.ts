@@ -6,7 +6,7 @@ import { shellWord } from "../text/shell.ts";
 import { isGlob } from "./citation.ts";
 import type { Codebase } from "./codebase.ts";
 import { ALGORITHM, type Fingerprint, hashText } from "./fingerprint.ts";
-import { squeezeRange } from "./line-range.ts";
+import { findRanges, plainLines, textOfRange } from "./line-range.ts";
 import type { SourceFile } from "./symbols/source-file.ts";
 
 /** A name that more definitions of one file have, such as `constructor`, points at none of them. */
@@ -29,10 +29,7 @@ export function takeFingerprints(source: string, body: string, codebase: Codebas
   const file = codebase.file(path);
   if (!file) return [];
   if (symbol !== undefined) return [of(ALGORITHM.symbol, requireSymbol(file, path, symbol))];
-  if (lines) {
-    const text = requireLines(codebase.tree.read(path) ?? "", path, lines);
-    return [of(ALGORITHM.lines, text, String(text.length))];
-  }
+  if (lines) return [takeLines(source, path, lines, codebase.tree.read(path) ?? "")];
   const named = file.isCode ? backticked(body).map((name) => file.find(name)) : [];
   const tracked = new Map(
     named
@@ -86,10 +83,16 @@ function requireSymbol(file: SourceFile, path: string, symbol: string): string {
   throw new LoreError("unknown_symbol", `${path} has no "${symbol}"${hint}`, retry(near));
 }
 
-function requireLines(text: string, path: string, range: [number, number]): string {
-  const count = splitLines(text.replace(/\r?\n$/, "")).length;
-  const squeezed = squeezeRange(text, range);
-  if (range[0] >= 1 && range[1] <= count && squeezed !== "") return squeezed;
+function takeLines(source: string, path: string, range: [number, number], file: string): Fingerprint {
+  const lines = plainLines(path, file.replace(/\r?\n$/, ""));
+  const count = lines.length;
+  const text = textOfRange(lines, range);
+  if (range[0] >= 1 && range[1] <= count && text !== "") {
+    const hash = hashText(text);
+    // Without its length it is never looked for elsewhere, where a twin would pass for it.
+    const isUnique = findRanges(lines, hash, text.length).length === 1;
+    return { algorithm: ALGORITHM.lines, hash, detail: isUnique ? String(text.length) : "", source };
+  }
   const message = `lines ${range.join("-")} of ${path} are blank or out of range: it has ${count}`;
   throw new LoreError("bad_range", message, `lore write … --source ${shellWord(`${path}:FIRST-LAST`)}`);
 }

@@ -3,9 +3,12 @@ import type { Codebase } from "../freshness/codebase.ts";
 import { fingerprintsOf } from "../freshness/fingerprint.ts";
 import { judgeCitation, type Moves } from "../freshness/judge.ts";
 import { renewCitations, repointCitations } from "../freshness/record.ts";
+import { takeFingerprints } from "../freshness/take.ts";
 import { parsePage } from "../page/page.ts";
 import type { Shelf } from "../page/shelf.ts";
+import { redact } from "../secrets/redact.ts";
 import { localDate } from "../text/dates.ts";
+import { splitLines } from "../text/lines.ts";
 import { shellWord } from "../text/shell.ts";
 import { checkRewritable, writeCommand } from "./gate.ts";
 import { Draft, type Plan } from "./plan.ts";
@@ -55,11 +58,10 @@ export function planVerify(
       );
       if (freshness === "gone" && (!symbols || codebase.tree.kind(source) !== "file"))
         throw cannotVerify(id, source);
+      checkCitable(id, source, codebase);
+      if (freshness === "changed") reportRange(draft, id, source, codebase);
     }
-    draft.set(
-      id,
-      renewing(id, sources, () => renewCitations(text, localDate(now), codebase)),
-    );
+    draft.set(id, renewCitations(text, localDate(now), codebase));
     return repointed;
   });
   return { ...draft.toPlan(), moved };
@@ -75,18 +77,28 @@ function repoint(draft: Draft, id: string, codebase: Codebase, moves: Moves): Re
 }
 
 /** The fix for a bad citation differs from a write's: the page already has it. */
-function renewing(id: string, sources: string[], renew: () => string): string {
+function checkCitable(id: string, source: string, codebase: Codebase): void {
   try {
-    return renew();
+    takeFingerprints(source, "", codebase);
   } catch (error) {
     if (!(error instanceof LoreError)) throw error;
-    const source = sources.find((cited) => cited.split(/[#:]/).every((part) => error.message.includes(part)));
-    throw new LoreError(
-      error.code,
-      `${id} cannot be verified: ${error.message}`,
-      replaceSource(id, source ?? "SOURCE"),
-    );
+    throw new LoreError(error.code, `${id} cannot be verified: ${error.message}`, replaceSource(id, source));
   }
+}
+
+/** Lines that were edited cannot be found again, so their numbers may by now mean other code. */
+function reportRange(draft: Draft, id: string, source: string, codebase: Codebase): void {
+  const { path, lines } = codebase.citation(source);
+  if (!lines) return;
+  const first = redact(splitLines(codebase.tree.read(path) ?? "")[lines[0] - 1] ?? "")
+    .trim()
+    .slice(0, 80);
+  const message = `${source} was verified by its numbers, and now starts with "${first}"`;
+  draft.notify({
+    code: "range_by_number",
+    message,
+    fix: `if the code has shifted: ${replaceSource(id, source)}`,
+  });
 }
 
 function cannotVerify(id: string, source: string): LoreError {

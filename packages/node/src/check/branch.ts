@@ -12,6 +12,7 @@ import {
   type Problem,
   parseCitation,
   Shelf,
+  takeFingerprints,
   worstFirst,
 } from "@lore/core/internal";
 import { pathWithin } from "../files/paths.ts";
@@ -50,7 +51,7 @@ export async function reviewBranch(
     ...(await secretProblems(troubled, (id) => before.text(id) ?? "", inspection)),
   ];
   const knownKeys = new Set(known.map(keyOfProblem));
-  const worsened = worsenedCitations(verdicts, before, tree);
+  const worsened = worsenedCitations(verdicts, before, tree, await inspection.judge.codebase());
   const isNew = (problem: Problem) =>
     problem.code.startsWith("source_")
       ? worsened.has(`${problem.id}\n${problem.subject}`)
@@ -118,14 +119,14 @@ function shelfAt(tree: CommitTree, { store, shelf }: Inspection): Shelf {
 }
 
 /** Each as the page's id and the source, on two lines. */
-function worsenedCitations(verdicts: Judged[], before: Shelf, tree: CommitTree): Set<string> {
+function worsenedCitations(verdicts: Judged[], before: Shelf, tree: CommitTree, now: Codebase): Set<string> {
   const stale = verdicts.flatMap(({ id, citations }) =>
     citations.filter(({ freshness }) => isStale(freshness)).map((citation) => ({ id, ...citation })),
   );
   tree.preload(stale.map(({ source }) => parseCitation(source).path));
   const codebase = new Codebase(tree);
   const worsened = stale.filter(({ id, source, freshness }) => {
-    const { sources, fingerprints } = before.page(id);
+    const { sources, fingerprints, body } = before.page(id);
     if (!sources.includes(source)) return true;
     const was = judgeCitation(
       source,
@@ -133,8 +134,20 @@ function worsenedCitations(verdicts: Judged[], before: Shelf, tree: CommitTree):
       codebase,
       () => undefined,
     ).freshness;
+    if (was === "changed" && freshness === "changed")
+      return stateOf(source, body, codebase) !== stateOf(source, body, now);
     // No move is looked for in the base, so there a move is `gone`, and is worse than `changed` as that is.
     return isWorse(freshness === "moved" ? "gone" : freshness, was);
   });
   return new Set(worsened.map(({ id, source }) => `${id}\n${source}`));
+}
+
+/** Tells whether code that had already changed at the base has changed again. */
+function stateOf(source: string, body: string, codebase: Codebase): string {
+  try {
+    return JSON.stringify(takeFingerprints(source, body, codebase));
+  } catch (error) {
+    if (error instanceof LoreError) return "";
+    throw error;
+  }
 }

@@ -36,11 +36,13 @@ export async function findCodeChanges(id: string, inspection: Inspection): Promi
       const target = targetOf(fingerprint);
       const old = findVersion(fingerprint, inspection);
       if (!old) return [{ id, target, commit: null, diff: null }];
-      const diff = formatChange(textAt(target, old.codebase), textAt(at ?? target, codebase), [
-        `${target} in ${old.commit.slice(0, 10)}`,
-        `${at ?? target} now`,
-      ]);
-      return [{ id, target, commit: old.commit, diff: redact(diff) }];
+      // Before the diff, since a hunk from the middle of a private key would not show what it is.
+      const diff = formatChange(
+        redact(textAt(target, old.codebase)),
+        redact(textAt(at ?? target, codebase)),
+        [`${target} in ${old.commit.slice(0, 10)}`, `${at ?? target} now`],
+      );
+      return [{ id, target, commit: old.commit, diff }];
     });
 }
 

@@ -1,9 +1,11 @@
 import { readdirSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join, posix, relative } from "node:path";
 import type { EntryKind, Tree } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
+import { findCheckout } from "../git/checkout.ts";
+import { excludeFile } from "../git/exclude.ts";
 import { runGit } from "../git/run.ts";
 import type { Context } from "../settings/context.ts";
 import { entryKind, NEVER_CITED, realPathInside } from "./entry-kind.ts";
@@ -55,22 +57,25 @@ export class DiskTree implements Tree {
         .map((name) => posix.join(folder, name));
       return paths.filter((path) => entryAt(join(this.#root, path))?.isFile());
     });
-    if (this.onTouch) this.#touchFolders(folder, files);
+    if (this.onTouch) this.#touchFolders(folder);
     return files;
   }
 
-  /** A new file changes only its own folder, which may so far have had none that counts. */
-  #touchFolders(top: string, files: string[]): void {
-    const folders = new Set([top]);
-    for (const file of files)
-      for (let up = posix.dirname(file); !folders.has(up); up = posix.dirname(up)) folders.add(up);
+  /** A new file changes only its own folder, which may so far have none that counts. So all are watched, and the ignore rules. */
+  #touchFolders(top: string): void {
+    const folders = [top];
     for (const folder of folders) {
-      const inner = this.#entries(folder).filter(
-        (entry) => entry.isDirectory() && !NEVER_CITED.test(entry.name),
-      );
-      for (const name of [".", ...inner.map((entry) => entry.name)]) this.onTouch?.(posix.join(folder, name));
+      this.onTouch?.(folder);
+      for (const entry of this.#entries(folder)) {
+        const path = posix.join(folder, entry.name);
+        if (entry.isDirectory() && !NEVER_CITED.test(entry.name)) folders.push(path);
+        else if (entry.name === ".gitignore") this.onTouch?.(path);
+      }
     }
-    this.onTouch?.(".gitignore");
+    for (let above = top; above !== "."; above = posix.dirname(above))
+      this.onTouch?.(posix.join(above, "../.gitignore"));
+    const checkout = findCheckout(this.#root);
+    if (checkout) this.onTouch?.(relative(this.#root, excludeFile(checkout)));
   }
 
   #walk(folder: string): string[] {

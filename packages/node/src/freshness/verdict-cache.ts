@@ -16,7 +16,7 @@ const LARGEST_BYTES = 4 << 20;
 const FEW_LOOKUPS = 64;
 
 /** A verdict, with the stamp of each path and the answer about each move that it rests on. */
-export interface Judged {
+export interface CachedVerdict {
   verdict: CitationVerdict;
   stamps: [path: string, stamp: string][];
   moves: [target: string, place: string | null][];
@@ -41,13 +41,13 @@ export class VerdictCache {
   }
 
   /** Nothing if a file has changed since. */
-  get(subject: string): Judged | undefined {
+  get(subject: string): CachedVerdict | undefined {
     const [, checksum, json = ""] = /^\w+ (\w+) (.*)$/s.exec(this.#lineOf(keyFor(subject)) ?? "") ?? [];
-    const judged: Judged | undefined = checksum === hashText(json) ? JSON.parse(json) : undefined;
+    const judged: CachedVerdict | undefined = checksum === hashText(json) ? JSON.parse(json) : undefined;
     return judged?.stamps.every(([path, stamp]) => stamp === this.stampOf(path)) ? judged : undefined;
   }
 
-  add(subject: string, judged: Judged): void {
+  add(subject: string, judged: CachedVerdict): void {
     const json = JSON.stringify(judged);
     if (judged.stamps.every(([, stamp]) => stamp !== "unsettled"))
       this.#added += `\n${keyFor(subject)} ${hashText(json)} ${json}`;

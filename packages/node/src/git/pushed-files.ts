@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { dirname } from "node:path";
 import { LoreError } from "@lore/core";
 import type { Context } from "../settings/context.ts";
+import { readBlobs } from "./blobs.ts";
+import { runGitForBytes } from "./run.ts";
 
 export interface Push {
   /** A remote's name, or a URL. */
@@ -50,19 +50,16 @@ export function sendsCommits(push: Push): boolean {
   return readRefs(push).tips.length > 0;
 }
 
-export function readBlobs(root: string, ids: readonly string[], context: Context): Map<string, Buffer> {
+export function readPushedBlobs(root: string, ids: readonly string[], context: Context): Map<string, string> {
   const unique = [...new Set(ids)];
-  const output = askGit(root, ["cat-file", "--batch"], unique.map((id) => `${id}\n`).join(""), context);
-  const blobs = new Map<string, Buffer>();
-  let at = 0;
-  for (const id of unique) {
-    const start = output.indexOf("\n", at) + 1;
-    const size = Number(output.toString("latin1", at, start).split(" ")[2]);
-    if (Number.isNaN(size)) throw cannotScan(`git has no object ${id}`);
-    blobs.set(id, output.subarray(start, start + size));
-    at = start + size + 1;
-  }
-  return blobs;
+  const texts = readBlobs(root, unique, context);
+  return new Map(
+    unique.map((id, index) => {
+      const text = texts[index];
+      if (text === undefined) throw cannotScan(`git has no object ${id}`);
+      return [id, text];
+    }),
+  );
 }
 
 function readRefs({ refs }: Push): { tips: string[]; theirs: string[] } {
@@ -94,16 +91,12 @@ function isObjectId(id: string | undefined): id is string {
   return id !== undefined && /^[0-9a-f]{40,64}$/.test(id) && !/^0+$/.test(id);
 }
 
-/** Unlike `runGit` it has an input, returns bytes, and throws: a push that was not read is not clean. */
-function askGit(root: string, args: string[], input: string | undefined, { env }: Context): Buffer {
-  const { status, stdout } = spawnSync("git", ["-C", root, "--no-replace-objects", ...args], {
-    cwd: dirname(process.execPath),
-    env: { ...env, GIT_LITERAL_PATHSPECS: "0" },
-    input: input ?? "",
-    maxBuffer: 1 << 30,
-  });
-  if (status !== 0) throw cannotScan(`git ${args[0]} failed`);
-  return stdout;
+/** It throws, since a push that was not read is not clean. */
+function askGit(root: string, args: string[], input: string | undefined, context: Context): Buffer {
+  const env = { ...context.env, GIT_LITERAL_PATHSPECS: "0" };
+  const output = runGitForBytes(root, args, { ...context, env }, input);
+  if (!output) throw cannotScan(`git ${args[0]} failed`);
+  return output;
 }
 
 function cannotScan(cause: string): LoreError {

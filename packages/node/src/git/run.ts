@@ -15,14 +15,23 @@ export function runGitForBytes(
 ): Buffer | undefined {
   const result = spawnSync(
     "git",
-    ["-C", folder, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
+    [
+      "-C",
+      folder,
+      "--no-replace-objects",
+      "-c",
+      "core.fsmonitor=false",
+      "-c",
+      "core.quotePath=false",
+      ...args,
+    ],
     {
       // Windows looks for a program in the working folder first, where a repository could plant one.
       cwd: dirname(process.execPath),
       env,
       input,
       stdio: ["pipe", "pipe", "ignore"],
-      maxBuffer: 1 << 28,
+      maxBuffer: 1 << 30,
     },
   );
   return result.status === 0 ? result.stdout : undefined;

@@ -1,10 +1,16 @@
 import { join } from "node:path";
 import { LoreError } from "@lore/core";
 import { isStale, type SecretFinding, splitLines } from "@lore/core/internal";
-import { decodeForReading } from "../files/encoding.ts";
 import { pathWithin } from "../files/paths.ts";
 import { findCheckout } from "../git/checkout.ts";
-import { listPushedFiles, type Push, type PushedFile, readBlobs, sendsCommits } from "../git/pushed-files.ts";
+import {
+  listPushedFiles,
+  type Push,
+  type PushedFile,
+  readPushedBlobs,
+  sendsCommits,
+} from "../git/pushed-files.ts";
+import { runGit } from "../git/run.ts";
 import { findSecrets } from "../secrets/find-secrets.ts";
 import { type Context, type LoreOptions, resolveContext } from "../settings/context.ts";
 import { locateStore } from "../store/locate.ts";
@@ -33,7 +39,18 @@ export async function checkPush(options: PrePushOptions): Promise<PrePushResult>
   const root = findCheckout(context.cwd)?.root ?? context.cwd;
   const store = usableStore(context);
   const secrets = await findPushedSecrets(root, options, store, context);
-  if (store?.exists && sendsCommits(options)) await reportStalePages(options, context);
+  if (sendsCommits(options)) {
+    // Git runs the hook in the repository's root, and a project may lie below that.
+    const tracked =
+      runGit(root, ["ls-files", "-z", "--", `:(glob)**/${STORE_FOLDER}/*.md`], context)
+        ?.split("\0")
+        .filter(Boolean) ?? [];
+    const below = new Set(
+      tracked.map((path) => join(root, projectOf({ path }))).filter((project) => project !== store?.root),
+    );
+    if (store?.exists) await reportStalePages(options, context);
+    for (const cwd of context.namedStore ? [] : below) await reportStalePages({ ...options, cwd }, context);
+  }
   return { blocked: secrets.length > 0 && context.env.LORE_SCAN_BLOCK !== "0", secrets };
 }
 
@@ -49,8 +66,8 @@ async function findPushedSecrets(
   const files = listPushedFiles(root, push, pathspecs, context);
   if (files.length === 0) return [];
   const ids = files.flatMap(({ blob, parentBlobs }) => [blob, ...parentBlobs]);
-  const blobs = readBlobs(root, ids, context);
-  const textOf = (id: string) => decodeForReading(blobs.get(id) ?? Buffer.alloc(0));
+  const blobs = readPushedBlobs(root, ids, context);
+  const textOf = (id: string) => blobs.get(id) ?? "";
   const secrets: PushedSecret[] = [];
   for (const project of new Set(files.map(projectOf))) {
     const own = files.filter((file) => projectOf(file) === project);
@@ -66,7 +83,7 @@ async function findPushedSecrets(
 }
 
 /** The folder whose settings say what is exempt. */
-function projectOf({ path }: PushedFile): string {
+function projectOf({ path }: Pick<PushedFile, "path">): string {
   const names = path.split("/");
   return names.slice(0, Math.max(0, names.indexOf(STORE_FOLDER))).join("/");
 }

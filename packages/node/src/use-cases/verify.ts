@@ -34,7 +34,7 @@ export async function verifyPages(options: VerifyOptions): Promise<VerifyResult>
   ];
   await inspection.verdictsWithMoves(ids);
   const codebase = await judge.codebase();
-  const { moved } = await transact(store, context, {
+  const { moved, notices } = await transact(store, context, {
     archived: true,
     plan: (shelf) =>
       planVerify(
@@ -45,6 +45,7 @@ export async function verifyPages(options: VerifyOptions): Promise<VerifyResult>
         context.now(),
       ),
   });
+  notices.forEach(context.notify);
   logEvent(store, context, "verify", { slugs: ids });
   return { pages: await new Inspection(store, context).verdicts(ids), fixed: moved };
 }
