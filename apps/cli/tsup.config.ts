@@ -19,14 +19,13 @@ const workspace = directImports({
 export default defineConfig([
   {
     ...shared,
-    entry: ["src/main.ts"],
+    entry: ["src/main.ts", "src/main-search.ts"],
     target: "node20",
     // A module behind an `import()` still runs only when it is asked for.
     splitting: false,
     banner: { js: "(function (exports, require, module) {" },
     footer: { js: "})" },
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     clean: ["!lore.cjs"],
     esbuildPlugins: [workspace, quietClipanion(), vendor(), asciiOnly(), licences()],
     esbuildOptions(options) {

@@ -51,3 +51,6 @@ export abstract class StoreCommand extends Command<CommandContext> implements Ru
     await this.report();
   }
 }
+
+/** Commands by name, each loaded when it is asked for. */
+export type Catalogue = Map<string, () => Promise<Mountable>>;

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { Script } from "node:vm";
 import { CodeCache } from "@lore/node/internal";
 
-const MAIN = "./main.cjs";
-const saves: (() => void)[] = [];
+const saves = new Map<string | undefined, () => void>();
 
 /**
  * Runs the bundle with the bytecode that V8 made of it before. Compiling would otherwise be half of
@@ -13,6 +12,7 @@ const saves: (() => void)[] = [];
 export function launch(folder: string, args: readonly string[]): void {
   const [command = ""] = args;
   const isCached = /^[a-z]{2,12}$/.test(command) && !args.includes("--no-cache");
+  const main = command === "search" ? "./main-search.cjs" : "./main.cjs";
   const modules = new Map<string, { exports: unknown }>();
 
   const load = (specifier: string): unknown => {
@@ -21,7 +21,7 @@ export function launch(folder: string, args: readonly string[]): void {
     if (loaded) return loaded.exports;
     const module = { exports: {} };
     modules.set(specifier, module);
-    const cacheName = specifier === MAIN ? command : specifier.slice(2, -".cjs".length);
+    const cacheName = specifier === main ? command : specifier.slice(2, -".cjs".length);
     compile(join(folder, specifier), isCached ? cacheName : undefined).runInThisContext()(
       module.exports,
       load,
@@ -30,9 +30,11 @@ export function launch(folder: string, args: readonly string[]): void {
     return module.exports;
   };
   process.once("exit", (exitCode) => {
-    if (exitCode === 0) for (const save of saves) save();
+    // A search that had to index compiled three times the code, which every warm search would then load.
+    if (command === "search" && modules.has("./vendor-yaml.cjs")) saves.delete(command);
+    if (exitCode === 0) for (const save of saves.values()) save();
   });
-  load(MAIN);
+  load(main);
 }
 
 function compile(filename: string, cacheName: string | undefined): Script {
@@ -46,6 +48,6 @@ function compile(filename: string, cacheName: string | undefined): Script {
   const script = new Script(source, { filename, cachedData: cache?.read() });
   // V8 compiles a function when it is first called, so the bytecode is taken after the command has run.
   if (cache && (cache.isDue || script.cachedDataRejected))
-    saves.push(() => cache.save(script.createCachedData()));
+    saves.set(cacheName, () => cache.save(script.createCachedData()));
   return script;
 }

@@ -1,8 +1,7 @@
 import { nearest } from "@lore/core/internal";
 import { LoreError } from "@lore/node";
 import { version } from "../package.json";
-import { COMMANDS } from "./catalogue.ts";
-import type { Report } from "./command.ts";
+import type { Catalogue, Report } from "./command.ts";
 import { Parser } from "./parser.ts";
 import { printError, printNotice, printReport } from "./render/print.ts";
 import { progressOn } from "./render/progress.ts";
@@ -26,10 +25,10 @@ const SYNONYMS: Record<string, string> = {
 };
 
 /** Runs one command line, and returns the exit code. */
-export async function run(argv: readonly string[], terminal: Terminal): Promise<number> {
+export async function run(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<number> {
   const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   try {
-    const report = await dispatch(argv, terminal);
+    const report = await dispatch(argv, terminal, commands);
     printReport(report, asJson, terminal);
     return report.exitCode ?? 0;
   } catch (error) {
@@ -37,18 +36,18 @@ export async function run(argv: readonly string[], terminal: Terminal): Promise<
   }
 }
 
-async function dispatch(argv: readonly string[], terminal: Terminal): Promise<Report> {
+async function dispatch(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<Report> {
   const [name, ...args] = withCommandFirst(argv);
   if (name === "--version" || name === "-V" || name === "-v" || name === "version") {
     return { json: { version }, lines: [`lore ${version}`] };
   }
   if (name === "help" && args[0] !== undefined && !args[0].startsWith("-"))
-    return dispatch([args[0], "--help"], terminal);
+    return dispatch([args[0], "--help"], terminal, commands);
   if (name === undefined || name === "help" || name === "--help" || name === "-h") {
-    return (await import("./render/help.ts")).generalHelp();
+    return (await import("./render/help.ts")).generalHelp(commands);
   }
-  const load = COMMANDS.get(name);
-  if (!load) throw unknownCommand(name);
+  const load = commands.get(name);
+  if (!load) throw unknownCommand(name, commands);
   const parser = new Parser(name, await load());
   const options = { onNotice: printNotice.bind(null, terminal), onProgress: progressOn(terminal.stderr) };
   const command = parser.parse(args, { terminal, options, version });
@@ -63,8 +62,8 @@ function withCommandFirst(argv: readonly string[]): string[] {
   return name === undefined ? [] : [name, ...argv.slice(0, at), ...argv.slice(at + 1)];
 }
 
-function unknownCommand(name: string): LoreError {
-  const near = Object.hasOwn(SYNONYMS, name) ? SYNONYMS[name] : nearest(name, COMMANDS.keys());
+function unknownCommand(name: string, commands: Catalogue): LoreError {
+  const near = Object.hasOwn(SYNONYMS, name) ? SYNONYMS[name] : nearest(name, commands.keys());
   const message = `there is no command "${name}"${near ? `; the nearest is ${near}` : ""}`;
   return new LoreError("unknown_command", message, near ? `lore ${near} --help` : "lore --help");
 }

@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { isWindows, pageText, project } from "../../../test/support/project.ts";
@@ -92,6 +101,8 @@ describe("the index", () => {
     const p = store();
     const expected = p.json(["search", "walrus"]);
     const path = join(p.cache, "search.code");
+    // Only a search that reads no page saves it.
+    for (let tries = 0; tries < 5 && !existsSync(path); tries++) p.find("walrus");
     writeFileSync(path, readFileSync(path).fill(7, 5000, 50_000));
     expect(p.json(["search", "walrus"])).toEqual(expected);
   });

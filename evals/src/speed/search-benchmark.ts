@@ -61,6 +61,7 @@ export function benchmarkSize(pages: number, contenders: Contender[], workspace:
   const cold = race(isHuge ? 1 : 3, clearCache);
   clearCache();
   const coldMemory = watch.peakMemory([LORE_BIN, ...query(0)]);
+  for (const contender of contenders) warmUp(contender, 0);
   const warm = race(isHuge ? 8 : 30, warmUp);
   const warmMemory = Math.max(
     ...[0, 1, 2, 3, 4].map((round) => watch.peakMemory([LORE_BIN, ...query(round)])),

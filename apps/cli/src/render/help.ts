@@ -1,10 +1,9 @@
-import { COMMANDS } from "../catalogue.ts";
-import type { Report } from "../command.ts";
+import type { Catalogue, Report } from "../command.ts";
 import type { Parser } from "../parser.ts";
 
-export async function generalHelp(): Promise<Report> {
+export async function generalHelp(catalogue: Catalogue): Promise<Report> {
   const commands = await Promise.all(
-    [...COMMANDS].map(async ([name, load]) => ({
+    [...catalogue].map(async ([name, load]) => ({
       name,
       description: (await load()).usage?.description ?? "",
     })),

@@ -14,8 +14,9 @@ export interface Tree {
 
 /** A larger folder changes all the time, and would take seconds to compare. It stays unverified. */
 const MOST_FILES = 2000;
+const KEPT_AFTER_TRIM = 16;
 
-/** A tree whose files are each parsed once. */
+/** A tree that remembers the files that it has parsed. */
 export class Codebase {
   readonly tree: Tree;
   readonly #parsed = new Map<string, SourceFile>();
@@ -27,6 +28,8 @@ export class Codebase {
   /** A file whose own name looks like a symbol, a range or a glob is just that file. */
   citation(source: string): Citation {
     const citation = parseCitation(source);
+    // Where the cited file is there, a second one named after its symbol is not worth a look.
+    if (this.tree.kind(citation.path) === "file") return citation;
     return citation.path !== source && this.tree.kind(source) === "file" ? { path: source } : citation;
   }
 
@@ -36,6 +39,11 @@ export class Codebase {
     const file = this.#parsed.get(path) ?? readSourceFile(path, text);
     this.#parsed.set(path, file);
     return file;
+  }
+
+  /** Forgets all but the latest parsed files. Holding the tokens of a thousand costs more than parsing a few twice. */
+  trim(): void {
+    for (const path of [...this.#parsed.keys()].slice(0, -KEPT_AFTER_TRIM)) this.#parsed.delete(path);
   }
 
   /** The files that a folder or glob stands for, in order. */

@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { attempt } from "./attempt.ts";
 
@@ -11,7 +11,8 @@ export function pathWithin(folder: string, path: string): string | undefined {
 
 /** Resolves symlinks in as much of the path as exists. */
 export function realPath(path: string): string {
-  const real = attempt(() => realpathSync.native(path));
+  // Asking first is far cheaper than the exception for a path that does not exist.
+  const real = existsSync(path) ? attempt(() => realpathSync.native(path)) : undefined;
   return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }
 

@@ -8,7 +8,7 @@ import { findCheckout } from "../git/checkout.ts";
 import { excludeFile } from "../git/exclude.ts";
 import { runGit } from "../git/run.ts";
 import type { Context } from "../settings/context.ts";
-import { entryKind, NEVER_CITED, realPathInside } from "./entry-kind.ts";
+import { type CitedEntry, citedEntry, NEVER_CITED } from "./entry-kind.ts";
 
 const LARGEST_FILE_BYTES = 16 << 20;
 
@@ -18,7 +18,7 @@ export class DiskTree implements Tree {
   onTouch: ((path: string) => void) | undefined;
   readonly #root: string;
   readonly #context: Context;
-  readonly #kinds = new Map<string, EntryKind>();
+  readonly #cited = new Map<string, CitedEntry>();
   readonly #texts = new Map<string, string | undefined>();
   readonly #listings = new Map<string, string[]>();
 
@@ -29,15 +29,15 @@ export class DiskTree implements Tree {
 
   kind(path: string): EntryKind {
     this.onTouch?.(path);
-    return remember(this.#kinds, path, () => entryKind(this.#root, path));
+    return remember(this.#cited, path, () => citedEntry(this.#root, path)).kind;
   }
 
   read(path: string): string | undefined {
     if (this.kind(path) !== "file") return undefined;
     return remember(this.#texts, path, () => {
-      const real = realPathInside(this.#root, path);
-      return real && (entryAt(real)?.size ?? 0) <= LARGEST_FILE_BYTES
-        ? readForReading(real)?.replace(/^\uFEFF/, "")
+      const file = this.#cited.get(path)?.file;
+      return file && file.size <= LARGEST_FILE_BYTES
+        ? readForReading(file.path)?.replace(/^\uFEFF/, "")
         : undefined;
     });
   }

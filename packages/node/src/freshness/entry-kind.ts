@@ -6,16 +6,23 @@ import { entryAt, pathWithin, realPath } from "../files/paths.ts";
 export const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?:\/|$)/;
 
 /** A page is somebody else's input: what it cites is read only inside the project, symlinks resolved. */
-export function realPathInside(root: string, path: string): string | undefined {
+function realPathInside(root: string, path: string): string | undefined {
   if (/^(?:[/\\]|[a-z]:|~)|\0/i.test(path)) return undefined;
   const real = realPath(join(root, path));
   return /^(?!\.git(?:\/|$))./i.test(pathWithin(root, real) ?? "") ? real : undefined;
 }
 
-export function entryKind(root: string, path: string): EntryKind {
+export interface CitedEntry {
+  kind: EntryKind;
+  /** For a file: where it really is, and its size. */
+  file?: { path: string; size: number };
+}
+
+export function citedEntry(root: string, path: string): CitedEntry {
   const real = realPathInside(root, path);
-  if (real === undefined) return "closed";
+  if (real === undefined) return { kind: "closed" };
   const entry = entryAt(real);
-  if (!entry || entry.isSymbolicLink()) return "missing";
-  return entry.isDirectory() ? "folder" : entry.isFile() ? "file" : "closed";
+  if (!entry || entry.isSymbolicLink()) return { kind: "missing" };
+  if (entry.isFile()) return { kind: "file", file: { path: real, size: entry.size } };
+  return { kind: entry.isDirectory() ? "folder" : "closed" };
 }

@@ -25,6 +25,7 @@ export class Examiner {
       return moves(target);
     });
     this.#tree.onTouch = undefined;
+    this.codebase.trim();
     return { verdict, stamps: [...stamps], moves: [...asked] };
   }
 }

@@ -10,7 +10,7 @@ import {
   worstOf,
 } from "@lore/core/internal";
 import type { Context } from "../settings/context.ts";
-import { entryKind } from "./entry-kind.ts";
+import { citedEntry } from "./entry-kind.ts";
 import type { Examiner } from "./examiner.ts";
 import { SeenMoves } from "./seen-moves.ts";
 import { VerdictCache } from "./verdict-cache.ts";
@@ -81,7 +81,7 @@ export class Judge {
   #known(source: string, fingerprints: Fingerprint[]): CitationVerdict | undefined {
     if (fingerprints.length === 0) {
       const citation = parseCitation(source);
-      if (!isMissing(source, citation, (path) => entryKind(this.#root, path)))
+      if (!isMissing(source, citation, (path) => citedEntry(this.#root, path).kind))
         return { source, freshness: "unverified" };
       return this.moves.placeOf(citation.path) === undefined ? { source, freshness: "gone" } : undefined;
     }
