@@ -1,4 +1,5 @@
 import { FRESHNESS, type Freshness, isStale } from "../freshness/verdict.ts";
+import { compareText } from "../text/compare.ts";
 
 /** The state of a store's pages. Verdicts and dates are those of current pages only. */
 export interface Health {
@@ -39,7 +40,7 @@ export function summariseHealth(pages: readonly Patient[], danglingLinks: Health
       .map(({ id, freshness }) => ({ id, freshness })),
     longest_unverified: current
       .filter(({ verified }) => verified !== "")
-      .sort((a, b) => Number(a.verified > b.verified) - Number(a.verified < b.verified))
+      .sort((a, b) => compareText(a.verified, b.verified))
       .slice(0, LONGEST)
       .map(({ id, verified }) => ({ id, verified })),
     dangling_links: danglingLinks,

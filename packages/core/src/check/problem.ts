@@ -1,3 +1,4 @@
+import { compareText } from "../text/compare.ts";
 /** Worst first. */
 export const PROBLEM_CODES = [
   "secret",
@@ -33,9 +34,7 @@ export function failsStrictCheck({ code }: Pick<Problem, "code">): boolean {
 
 export function worstFirst(problems: readonly Problem[]): Problem[] {
   const rank = ({ code }: Problem) => PROBLEM_CODES.indexOf(code);
-  return problems.toSorted(
-    (a, b) => rank(a) - rank(b) || Number(a.id > b.id) - Number(a.id < b.id) || a.line - b.line,
-  );
+  return problems.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id) || a.line - b.line);
 }
 
 export function keyOfProblem({ code, id, subject }: Problem): string {

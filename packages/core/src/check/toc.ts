@@ -1,5 +1,6 @@
 import { KINDS } from "../page/rules.ts";
 import { redact } from "../secrets/redact.ts";
+import { compareText } from "../text/compare.ts";
 import { lineEndingOf, withLineEnding } from "../text/lines.ts";
 
 export interface TocEntry {
@@ -19,7 +20,7 @@ export function formatToc(entries: readonly TocEntry[]): string {
   const sections = [...kinds].flatMap((kind) => {
     const pages = entries
       .filter((entry) => entry.kind === kind)
-      .sort((a, b) => Number(a.title > b.title) - Number(a.title < b.title));
+      .sort((a, b) => compareText(a.title, b.title));
     return pages.length === 0
       ? []
       : [`### ${plain(kind) || "other"}\n\n${pages.map(formatEntry).join("\n")}\n`];

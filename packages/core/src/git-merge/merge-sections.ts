@@ -1,4 +1,5 @@
 import { endOfContent, readLayout, type Section, sameTitle } from "../page/sections.ts";
+import { caseless } from "../text/compare.ts";
 import { lineAt } from "../text/lines.ts";
 import type { Merged } from "../text/three-way.ts";
 import { mergeParts, unusedKey } from "./merge-parts.ts";
@@ -74,7 +75,7 @@ function keyByBase(sections: readonly Branch[], base: readonly Branch[]): Map<st
   const keyed = new Map<string, Branch>();
   for (const section of sections) {
     const origin = origins.get(section);
-    const heading = `${section.depth} ${section.title.normalize("NFC").toLowerCase()}`;
+    const heading = `${section.depth} ${caseless(section.title)}`;
     keyed.set(origin ? String(base.indexOf(origin)) : unusedKey(heading, keyed), section);
   }
   return keyed;

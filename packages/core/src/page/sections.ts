@@ -1,3 +1,4 @@
+import { caseless } from "../text/compare.ts";
 import { lineAt } from "../text/lines.ts";
 import { nearest } from "../text/nearest.ts";
 import { parseMarkdown, rangeOf } from "./markdown.ts";
@@ -66,7 +67,7 @@ export function endOfContent(body: string, limit: number): number {
 
 /** Headings that differ only in case, spacing or Unicode form are the same heading. */
 export function sameTitle(a: string, b: string): boolean {
-  return a.normalize("NFC").toLowerCase() === b.normalize("NFC").toLowerCase();
+  return caseless(a) === caseless(b);
 }
 
 export function nearestSection(title: string, sections: readonly Section[]): Section | undefined {

@@ -35,11 +35,11 @@ export class Shelf {
 
   /** The pages that a name may mean by where they lie: the one with that id, else those with that slug, archived ones last. */
   filed(name: string): readonly string[] {
-    const exact = [name, `${ARCHIVE}/${name}`].filter((id) => this.has(id));
-    const current = this.#bySlug.get(name)?.filter((id) => !isArchived(id)) ?? [];
-    if (this.has(name) || current.length === 0)
-      return exact.length > 0 ? exact.slice(0, 1) : (this.#bySlug.get(name) ?? []);
-    return current;
+    if (this.has(name)) return [name];
+    const namesakes = this.#bySlug.get(name) ?? [];
+    const current = namesakes.filter((id) => !isArchived(id));
+    if (current.length > 0) return current;
+    return this.has(`${ARCHIVE}/${name}`) ? [`${ARCHIVE}/${name}`] : namesakes;
   }
 
   /** The page that a name means, if just one. A frontmatter `slug` counts where no file has the name. */

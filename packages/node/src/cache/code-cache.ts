@@ -1,7 +1,5 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { replaceFile } from "../files/atomic.ts";
-import { attempt } from "../files/attempt.ts";
+import { join } from "node:path";
+import { trySavePrivately } from "../files/atomic.ts";
 import { entryAt } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
 import { userCacheFolder } from "../settings/folders.ts";
@@ -40,10 +38,6 @@ export class CodeCache {
   }
 
   save(code: Uint8Array): void {
-    const file = Buffer.concat([this.#header, code, code]);
-    attempt(() => {
-      mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
-      replaceFile(this.#path, file, 0o600);
-    });
+    trySavePrivately(this.#path, Buffer.concat([this.#header, code, code]));
   }
 }

@@ -1,4 +1,13 @@
-import { closeSync, fchmodSync, fsyncSync, openSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt, systemCode } from "./attempt.ts";
 
@@ -69,4 +78,14 @@ export function replaceFile(path: string, content: Uint8Array | string, mode?: n
   } finally {
     staged.discard();
   }
+}
+
+/** Saves a file that only this user may read, and that lore can do without. Returns whether it could. */
+export function trySavePrivately(path: string, content: Uint8Array | string): boolean {
+  const saved = attempt(() => {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    replaceFile(path, content, 0o600);
+    return true;
+  });
+  return saved ?? false;
 }

@@ -34,3 +34,8 @@ export function keyOf(path: string): string {
   const name = basename(basename(path) === ".memory" ? dirname(path) : path);
   return `${name.replace(/[^\w-]/g, "_").slice(0, 40)}-${hash.toString(16).padStart(16, "0")}`;
 }
+
+/** Whether a path is under a project's folder, and not in git's own. */
+export function isProjectFile(root: string, path: string): boolean {
+  return /^(?!\.git(?:\/|$))./i.test(pathWithin(root, path) ?? "");
+}

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { EntryKind } from "@lore/core/internal";
-import { entryAt, pathWithin, realPath } from "../files/paths.ts";
+import { entryAt, isProjectFile, realPath } from "../files/paths.ts";
 
 /** What does not count among the files of a cited folder. */
 export const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?:\/|$)/;
@@ -9,7 +9,7 @@ export const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?
 function realPathInside(root: string, path: string): string | undefined {
   if (/^(?:[/\\]|[a-z]:|~)|\0/i.test(path)) return undefined;
   const real = realPath(join(root, path));
-  return /^(?!\.git(?:\/|$))./i.test(pathWithin(root, real) ?? "") ? real : undefined;
+  return isProjectFile(root, real) ? real : undefined;
 }
 
 export interface CitedEntry {

@@ -1,9 +1,7 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parseCitation } from "@lore/core/internal";
 import { cacheFolders } from "../cache/folders.ts";
-import { replaceFile } from "../files/atomic.ts";
-import { attempt } from "../files/attempt.ts";
+import { trySavePrivately } from "../files/atomic.ts";
 import { keyOf } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
 import type { Context } from "../settings/context.ts";
@@ -45,14 +43,7 @@ export class SeenMoves {
     );
     const after = JSON.stringify([...this.#moves]);
     if (after === before) return;
-    for (const path of this.#paths()) {
-      const isSaved = attempt(() => {
-        mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-        replaceFile(path, after, 0o600);
-        return true;
-      });
-      if (isSaved) return;
-    }
+    for (const path of this.#paths()) if (trySavePrivately(path, after)) return;
   }
 
   #all(): Map<string, string> {

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "../files/atomic.ts";
+import { trySavePrivately } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
 import { encode } from "../files/encoding.ts";
 import { keyOf } from "../files/paths.ts";
@@ -50,7 +50,7 @@ export class History {
   }
 
   saveState(state: HistoryState): boolean {
-    return this.#save(this.#dir, "store.json", JSON.stringify(state));
+    return trySavePrivately(join(this.#dir, "store.json"), JSON.stringify(state));
   }
 
   ids(): string[] {
@@ -116,19 +116,15 @@ export class History {
   #append(id: string, suffix: Suffix, text: string): boolean {
     const entries = this.#entries(id);
     const number = (entries.at(-1)?.number ?? 0) + 1;
-    if (!this.#save(this.#folderOf(id), `${String(number).padStart(6, "0")}.${suffix}`, encode(text)))
+    if (
+      !trySavePrivately(
+        join(this.#folderOf(id), `${String(number).padStart(6, "0")}.${suffix}`),
+        encode(text),
+      )
+    )
       return false;
     for (const { path } of entries.slice(0, -VERSIONS_KEPT)) attempt(() => rmSync(path));
     return true;
-  }
-
-  #save(folder: string, name: string, content: Uint8Array | string): boolean {
-    const saved = attempt(() => {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      replaceFile(join(folder, name), content, 0o600);
-      return true;
-    });
-    return saved ?? false;
   }
 
   #timeline(id: string): Entry[] {

@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { LoreError } from "@lore/core";
 import { shellWord } from "@lore/core/internal";
-import { entryAt, foldersUpTo, pathWithin, realPath } from "../files/paths.ts";
+import { entryAt, foldersUpTo, isProjectFile, pathWithin, realPath } from "../files/paths.ts";
 import { readPlainFile } from "../files/plain-file.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { History } from "../history/history.ts";
@@ -73,7 +73,7 @@ function trustedFolder({ place, checkout }: Site, { loreHome, userHome }: Contex
   const target = linkTarget(place);
   const project = checkout ? [checkout.root, checkout.main] : [dirname(place)];
   const homes = [loreHome, join(userHome, ".project-memory"), join(userHome, ".pagelore")].map(realPath);
-  const isInProject = project.some((folder) => /^(?!\.git(?:\/|$))./i.test(pathWithin(folder, target) ?? ""));
+  const isInProject = project.some((folder) => isProjectFile(folder, target));
   if (isInProject || homes.some((folder) => pathWithin(folder, target))) return target;
   throw new LoreError(
     "store_unusable",

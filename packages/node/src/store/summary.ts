@@ -23,10 +23,9 @@ export function summarise(
   keys: readonly string[],
   open: OpenShelf,
   reading: Reading,
-  judge = new Judge(reading.root, reading.context),
 ): Promise<PageSummary[]> {
   const successors = mapSuccessors(open.shelf);
-  return judge.withVerdicts(
+  return new Judge(reading.root, reading.context).withVerdicts(
     keys,
     (key) => open.shelf.page(key),
     (key) => describe(key, open, successors, reading),

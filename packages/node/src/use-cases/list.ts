@@ -1,3 +1,4 @@
+import { caseless, compareText } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import type { LoreOptions } from "../settings/context.ts";
 import { openForReading } from "../store/reading.ts";
@@ -36,13 +37,11 @@ export async function listPages(options: ListOptions = {}): Promise<ListResult> 
     .filter((id) => !unreadable.includes(id))
     .filter((id) => kinds.length === 0 || kinds.some((kind) => isSame(kind, open.shelf.page(id).kind)))
     .filter((id) => tags.every((tag) => open.shelf.page(id).tags.some((has) => isSame(tag, has))));
-  const pages = (await summarise(keys, open, reading)).sort(
-    (a, b) => Number(b.updated > a.updated) - Number(b.updated < a.updated),
-  );
+  const pages = (await summarise(keys, open, reading)).sort((a, b) => compareText(b.updated, a.updated));
   if (pages.length === 0) reportUnknownKinds(kinds, reading.context);
   return { folder: reading.store?.exists === false ? null : reading.collection.dir, pages };
 }
 
 function isSame(a: string, b: string): boolean {
-  return a.normalize("NFC").toLowerCase() === b.normalize("NFC").toLowerCase();
+  return caseless(a) === caseless(b);
 }

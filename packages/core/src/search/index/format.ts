@@ -1,3 +1,4 @@
+import { caseless } from "../../text/compare.ts";
 import type { Extent } from "./bytes.ts";
 
 /*
@@ -77,5 +78,5 @@ export type LabelType = "id" | "alias" | "kind" | "tag" | "language" | "source" 
 
 /** Filters and references are stored as terms that no word can equal, so that they too are one lookup. */
 export function label(type: LabelType, value: string): string {
-  return `\u0001${type}:${type === "kind" || type === "tag" ? value.normalize("NFC").toLowerCase() : value}`;
+  return `\u0001${type}:${type === "kind" || type === "tag" ? caseless(value) : value}`;
 }
