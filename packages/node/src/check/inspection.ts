@@ -73,6 +73,7 @@ export class Inspection {
             freshness === "gone" || symbols || (movedTo && freshness !== "fresh"),
         )
         .map(({ source }) => ({
+          id,
           source,
           fingerprints: fingerprintsOf(source, this.shelf.page(id).fingerprints),
         })),
@@ -87,6 +88,9 @@ export class Inspection {
     const sought = new Set(cited.map(({ source }) => source));
     const wasSought = (target: string) => sought.has(target) || sought.has(parseCitation(target).path);
     this.judge.moves.update(findMoves(cited, codebase, renamed), wasSought);
-    return this.verdicts(ids);
+    // Only these pages can have another verdict now, and judging the rest again could parse every cited file twice.
+    const again = await this.verdicts([...new Set(cited.map(({ id }) => id))]);
+    const byId = new Map(again.map((verdict) => [verdict.id, verdict]));
+    return verdicts.map((verdict) => byId.get(verdict.id) ?? verdict);
   }
 }
