@@ -1,4 +1,4 @@
-import type { LoreOptions } from "@lore/node";
+import type { LoreOptions, Scope } from "@lore/node";
 import { type BaseContext, Command, Option, type Usage } from "clipanion";
 import type { Terminal } from "./terminal.ts";
 
@@ -49,6 +49,16 @@ export abstract class StoreCommand extends Command<CommandContext> implements Ru
   /** Clipanion's own runner prints errors to stdout, so `run.ts` calls `report` instead. */
   async execute(): Promise<void> {
     await this.report();
+  }
+}
+
+/** A command that can be pointed at the project's memory or at the user's own. */
+export abstract class ScopedCommand extends StoreCommand {
+  scope = Option.String("--scope", { description: "project, or global for your own memory across projects" });
+
+  /** The use case checks the scope. */
+  protected override get options(): LoreOptions & { scope: Scope | undefined } {
+    return { ...super.options, scope: this.scope as Scope | undefined };
   }
 }
 

@@ -12,6 +12,8 @@ export {
 } from "./check/problem.ts";
 export { formatToc, markToc, replaceToc } from "./check/toc.ts";
 export type { Notice } from "./errors.ts";
+export { DEFAULT_TOPIC, FACTS_FILE, type Fact, factId, parseFacts } from "./facts/facts.ts";
+export { isPinned } from "./facts/pins.ts";
 export { formatCitation, globBase, isGlob, parseCitation } from "./freshness/citation.ts";
 export { Codebase, type Tree } from "./freshness/codebase.ts";
 export { findMoves } from "./freshness/find-moves.ts";
@@ -32,12 +34,21 @@ export {
   worstOf,
 } from "./freshness/verdict.ts";
 export { mergePage } from "./git-merge/merge-page.ts";
+export {
+  FACT_ARCHIVE,
+  formatEntry,
+  JOURNAL_FILE,
+  type JournalEntry,
+  NOTE_TYPES,
+  parseJournal,
+} from "./journal/journal.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";
 export { ARCHIVE, isArchived, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "./page/rules.ts";
 export { Shelf } from "./page/shelf.ts";
 export { mapSuccessors, standingOf } from "./page/successors.ts";
+export { SCOPES, type Scope, scopedId, splitScope } from "./scope.ts";
 export { excerpt } from "./search/excerpt.ts";
 export { UnusableIndex } from "./search/index/bytes.ts";
 export { Corpus, type Part } from "./search/index/corpus.ts";

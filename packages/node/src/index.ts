@@ -1,5 +1,5 @@
 export { type ErrorCode, LoreError } from "@lore/core";
-export type { CitationVerdict, Freshness, Notice } from "@lore/core/internal";
+export type { CitationVerdict, Freshness, Notice, Scope } from "@lore/core/internal";
 export type { Verdict } from "./freshness/judge.ts";
 export type { SearchOptions } from "./search/run-search.ts";
 export type { LoreOptions } from "./settings/context.ts";

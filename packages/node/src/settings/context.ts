@@ -27,6 +27,7 @@ export interface Context {
   userHome: string;
   loreHome: string;
   now(): Date;
+  /** Says each thing once. */
   notify(notice: Notice): void;
   progress(done: number, total: number): void;
 }
@@ -36,6 +37,7 @@ export function resolveContext(options: LoreOptions): Context {
   const cwd = workingFolder(options.cwd);
   const userHome = userHomeFolder(env);
   const named = options.store || env.LORE_DIR || env.PROJECT_MEMORY_DIR;
+  const heard = new Set<string>();
   return {
     cwd,
     env,
@@ -43,8 +45,11 @@ export function resolveContext(options: LoreOptions): Context {
     userHome,
     loreHome: resolve(cwd, env.LORE_HOME || join(userHome, ".lore")),
     now: options.now ?? (() => new Date()),
-    notify: ({ code, message, fix }) =>
-      options.onNotice?.({ code, message: redact(message), ...(fix && { fix: redact(fix) }) }),
+    notify({ code, message, fix }) {
+      if (heard.has(message)) return;
+      heard.add(message);
+      options.onNotice?.({ code, message: redact(message), ...(fix && { fix: redact(fix) }) });
+    },
     progress: options.onProgress ?? (() => {}),
   };
 }

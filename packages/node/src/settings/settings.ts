@@ -4,11 +4,21 @@ import { realPath } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import type { Context } from "./context.ts";
 
-/** The project's settings over the user's. The user's may be a symlink, but a repository's may not. */
-export function readSettings(root: string, { loreHome }: Context): Settings {
-  const layers = [realPath(join(loreHome, "config.json")), join(root, ".lore.json")].map((file) => {
-    const text = readForReading(file);
-    return text === undefined ? {} : parseSettings(text, file);
+/**
+ * The project's settings over the user's, or the user's alone where there is no `root`. The user's may be a
+ * symlink, but a repository's may not.
+ */
+export function readSettings(root: string | undefined, context: Context): Settings {
+  const files = [
+    realPath(join(context.loreHome, "config.json")),
+    ...(root ? [join(root, ".lore.json")] : []),
+  ];
+  const layers = files.map((file) => {
+    const { settings, faults } = parseSettings(readForReading(file) ?? "", file);
+    faults.forEach(context.notify);
+    return settings;
   });
-  return Object.assign({}, DEFAULT_SETTINGS, ...layers);
+  const settings: Settings = Object.assign({}, DEFAULT_SETTINGS, ...layers);
+  const isDisabled = !/^(?:|0|false|no|off)$/i.test(context.env.LORE_DISABLE ?? "");
+  return isDisabled ? { ...settings, enabled: false } : settings;
 }

@@ -21,6 +21,12 @@ export function locateStore(context: Context): Store {
   return wasTracked ? { ...store, mode: "tracked" } : store;
 }
 
+/** The user's own store. It belongs to no checkout, and `root` is only where a typed source is looked for. */
+export function globalStore(root: string, { loreHome }: Context): Store {
+  const dir = realPath(join(loreHome, "memory"));
+  return { ...inspect({ place: dir, root, otherRoots: [], checkout: undefined }, dir), scope: "global" };
+}
+
 export function projectRoot(cwd: string): string {
   const checkout = findCheckout(cwd);
   const withStore = foldersUpTo(cwd, checkout?.root).find((folder) => entryAt(join(folder, STORE_FOLDER)));
@@ -49,7 +55,7 @@ function projectStore(context: Context): Store {
     const shared = siteAt(root, twinInMain(root, checkout), checkout);
     // A tracked store follows the branch, so a worktree whose branch has none starts its own.
     if (entryAt(join(shared.place, TRACKED_MARKER)))
-      return { ...own, dir: own.place, exists: false, mode: "tracked" };
+      return { ...own, scope: "project", dir: own.place, exists: false, mode: "tracked" };
     if (entryAt(shared.place)) return inspect(shared, trustedFolder(shared, context));
     const home = pointedHomeStore(checkout, shared.place, context);
     if (home) return inspect(shared, realPath(home));
@@ -92,7 +98,13 @@ function inspect(site: Site, dir: string): Store {
     const fix = `move it aside: mv ${shellWord(site.place)} ${shellWord(`${site.place}.old`)}`;
     throw new LoreError("store_unusable", `${site.place} is not a folder, so it cannot be the store`, fix);
   }
-  return { ...site, dir, exists: entry !== undefined, mode: modeOf(site, dir, entry !== undefined) };
+  return {
+    ...site,
+    scope: "project",
+    dir,
+    exists: entry !== undefined,
+    mode: modeOf(site, dir, entry !== undefined),
+  };
 }
 
 function modeOf({ place, root }: Site, dir: string, exists: boolean): Store["mode"] {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Scope } from "@lore/core/internal";
 import type { Checkout } from "../git/checkout.ts";
 
 export const STORE_FOLDER = ".memory";
@@ -8,6 +9,7 @@ export const STORE_MODES = ["gitignored", "tracked", "home"] as const;
 export type StoreMode = (typeof STORE_MODES)[number];
 
 export interface Store {
+  scope: Scope;
   /** Where the pages are, symlinks resolved. */
   dir: string;
   /** Where the project has its `.memory`, which in home mode is a link to `dir`. It keys the history. */

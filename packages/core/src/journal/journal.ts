@@ -1,0 +1,53 @@
+import { leadingDate } from "../text/dates.ts";
+
+export const JOURNAL_FILE = "journal.jsonl";
+
+/** The types that `lore note` takes. */
+export const NOTE_TYPES = ["completion", "decision", "pitfall", "log"] as const;
+/** The type of a fact that left `MEMORY.md`. */
+export const FACT_ARCHIVE = "fact-archive";
+
+export interface JournalEntry {
+  /** `YYYY-MM-DD`, or "" where the line has none. */
+  date: string;
+  type: string;
+  summary: string;
+}
+
+export interface Journal {
+  /** In the order of the file, each with its 1-based line. */
+  entries: (JournalEntry & { line: number })[];
+  /** The lines that are neither blank nor an entry. */
+  badLines: number[];
+}
+
+/** `firstLine` is the number of the text's first line, where the text is only the end of a file. */
+export function parseJournal(text: string, firstLine = 1): Journal {
+  const journal: Journal = { entries: [], badLines: [] };
+  text.split("\n").forEach((source, at) => {
+    const trimmed = source.trim();
+    if (trimmed === "") return;
+    const entry = parseEntry(trimmed);
+    if (entry) journal.entries.push({ ...entry, line: firstLine + at });
+    else journal.badLines.push(firstLine + at);
+  });
+  return journal;
+}
+
+export function formatEntry({ date, type, summary }: JournalEntry): string {
+  return `${JSON.stringify({ date, type, summary })}\n`;
+}
+
+function parseEntry(line: string): JournalEntry | undefined {
+  try {
+    const { date, type, summary } = JSON.parse(line);
+    if (typeof summary !== "string" || summary.trim() === "") return undefined;
+    return {
+      date: leadingDate(String(date)),
+      type: typeof type === "string" && type ? type : "log",
+      summary,
+    };
+  } catch {
+    return undefined;
+  }
+}
