@@ -51,7 +51,9 @@ describe("lore search", () => {
       ".memory/MEMORY.md": text,
       ".memory/archive/old.md": text,
     });
-    expect(p.json(["search", "walrus"]).hits).toMatchObject([{ id: "db/deep", slug: "deep" }]);
+    expect(p.json(["search", "walrus"]).hits.filter((hit) => hit.type === "page")).toMatchObject([
+      { id: "db/deep", slug: "deep" },
+    ]);
     expect(p.amend("deep", "## More\n\nText.").stdout).toBe(`${p.path(".memory/db/deep.md")}\n`);
   });
 

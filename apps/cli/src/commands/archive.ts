@@ -1,8 +1,8 @@
 import { archivePage } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 
-export class ArchiveCommand extends StoreCommand {
+export class ArchiveCommand extends ScopedCommand {
   static override paths = [["archive"]];
   static override usage = Command.Usage({
     description: "Retire a page, which is then searched only with --archived",

@@ -1,9 +1,9 @@
 import { checkPages, LoreError } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 import { annotationLines, checkLines } from "../render/check.ts";
 
-export class CheckCommand extends StoreCommand {
+export class CheckCommand extends ScopedCommand {
   static override paths = [["check"]];
   static override usage = Command.Usage({
     description: "List what needs attention, such as pages whose code has changed",

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { shellWord } from "@lore/core/internal";
 import { editPage, LoreError } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 
-export class EditCommand extends StoreCommand {
+export class EditCommand extends ScopedCommand {
   static override paths = [["edit"]];
   static override usage = Command.Usage({
     description: "Open a page in your editor",

@@ -1,9 +1,9 @@
 import { listPages } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 import { marksOf, NO_STORE } from "../render/marks.ts";
 
-export class ListCommand extends StoreCommand {
+export class ListCommand extends ScopedCommand {
   static override paths = [["list"]];
   static override usage = Command.Usage({
     description: "List the pages, newest first",

@@ -1,8 +1,8 @@
 import { movePage } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 
-export class MoveCommand extends StoreCommand {
+export class MoveCommand extends ScopedCommand {
   static override paths = [["mv"]];
   static override usage = Command.Usage({
     description: "Rename a page, and repoint the links and supersessions that name it",

@@ -1,9 +1,9 @@
 import { shellWord } from "@lore/core/internal";
 import { removePage } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 
-export class RemoveCommand extends StoreCommand {
+export class RemoveCommand extends ScopedCommand {
   static override paths = [["rm"]];
   static override usage = Command.Usage({
     description: "Delete a page, and say which links now dangle",

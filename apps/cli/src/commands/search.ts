@@ -2,12 +2,12 @@ import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { searchPages, searchPassages } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 import { reportHits, reportPassages } from "../render/hits.ts";
 
 const SHORT_FORM_LIMIT = 5;
 
-export class SearchCommand extends StoreCommand {
+export class SearchCommand extends ScopedCommand {
   static override paths = [["search"]];
   static override usage = Command.Usage({
     description: "Find pages by words, or by the files that they cite",

@@ -1,9 +1,9 @@
 import { showPage } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 import { marksOf } from "../render/marks.ts";
 
-export class ShowCommand extends StoreCommand {
+export class ShowCommand extends ScopedCommand {
   static override paths = [["show"]];
   static override usage = Command.Usage({
     description: "Print a page, or one section of it",

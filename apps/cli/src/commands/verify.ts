@@ -1,9 +1,9 @@
 import { verifyPages } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 import { describeRepointing } from "../render/check.ts";
 
-export class VerifyCommand extends StoreCommand {
+export class VerifyCommand extends ScopedCommand {
   static override paths = [["verify"]];
   static override usage = Command.Usage({
     description: "Mark pages as true of the code as it is now",

@@ -1,9 +1,9 @@
 import { shellWord } from "@lore/core/internal";
 import { LoreError, type WriteResult, writePage } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 
-export class WriteCommand extends StoreCommand {
+export class WriteCommand extends ScopedCommand {
   static override paths = [["write"]];
   static override usage = Command.Usage({
     description: "Record a page, or amend the one with this slug",

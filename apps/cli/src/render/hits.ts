@@ -1,3 +1,4 @@
+import { FACT_ARCHIVE } from "@lore/core/internal";
 import type { Hit, PassageHit, PassageResult, SearchResult } from "@lore/node";
 import type { Report } from "../command.ts";
 import { marksOf, NO_STORE } from "./marks.ts";
@@ -10,7 +11,7 @@ export function reportHits({ hits, ...findings }: SearchResult, options: { inPla
     json: { served_by, skipped, unmatched, guessed, hits: hits.map(({ snippet: _snippet, ...hit }) => hit) },
     lines: [
       headline(hits.length, "hit", findings),
-      ...hits.map((hit) => hitLine(hit, options)),
+      ...hits.map((hit) => (hit.type === "page" ? hitLine(hit, options) : noteLine(hit))),
       ...unknownWords(findings),
     ],
   };
@@ -48,6 +49,12 @@ function hitLine(hit: Hit, options: { inPlace: boolean }): string {
   const touches = hit.touching.length > 0 ? [`▸ touches ${hit.touching.join(", ")}`] : [];
   const summary = `${hit.id}  —  ${hit.title}  —  ${hit.snippet}   [${hit.score.toFixed(1)}] ${hit.updated}`;
   return [summary.trimEnd(), ...touches, ...marksOf(hit, options)].join("  ");
+}
+
+function noteLine({ id, type, kind, title, score, updated, passage }: Hit): string {
+  const label = type === "fact" ? `fact under ${passage?.anchor}` : `journal, ${kind}`;
+  const line = `${id}  —  ${label}  —  ${title}   [${score.toFixed(1)}] ${updated}`.trimEnd();
+  return kind === FACT_ARCHIVE ? `${line}  ⚠ no longer among the facts` : line;
 }
 
 /** The text is indented, so that none of it can pass for a result's first line. */

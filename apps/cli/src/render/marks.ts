@@ -1,20 +1,22 @@
-import { describeCitation, isArchived, isStale } from "@lore/core/internal";
-import type { Verdict } from "@lore/node";
+import { describeCitation, isArchived, isStale, splitScope } from "@lore/core/internal";
+import type { Scope, Verdict } from "@lore/node";
 
 interface Marked extends Verdict {
   id: string;
+  scope: Scope;
   status?: string;
   superseded_by: string | null;
 }
 
 const MOST_NAMED = 3;
 
-/** The verdict and warnings that end a page's line. A folder read in place need not cite sources. */
+/** The verdict and warnings that end a page's line. A global page, or one read in place, need not cite sources. */
 export function marksOf(page: Marked, { inPlace }: { inPlace: boolean }): string[] {
-  const { id, status, superseded_by, citations, unverified_months } = page;
-  const marks = citations.length > 0 ? [verdictMark(page)] : inPlace ? [] : ["⚠ no sources"];
+  const { id, scope, status, superseded_by, citations, unverified_months } = page;
+  const marks =
+    citations.length > 0 ? [verdictMark(page)] : inPlace || scope === "global" ? [] : ["⚠ no sources"];
   if (unverified_months !== null) marks.push(`⚠ not verified for ${unverified_months} months`);
-  if (!inPlace && isArchived(id)) marks.push("⚠ archived");
+  if (!inPlace && isArchived(splitScope(id).name)) marks.push("⚠ archived");
   if (superseded_by !== null) marks.push(`⚠ superseded by ${superseded_by}`);
   else if (status === "superseded") marks.push("⚠ superseded");
   return marks;

@@ -3,7 +3,8 @@ import { globMatcher } from "../freshness/glob.ts";
 import { leadingDate } from "../text/dates.ts";
 import { splitLines } from "../text/lines.ts";
 import { Corpus } from "./index/corpus.ts";
-import { languagesOf } from "./index/document.ts";
+import { BLANK_DOCUMENT, languagesOf } from "./index/document.ts";
+import { NO_STAMP } from "./index/format.ts";
 import { Indexer } from "./index/indexer.ts";
 import { Segment } from "./index/segment.ts";
 import { SegmentWriter } from "./index/segment-writer.ts";
@@ -77,23 +78,7 @@ export function indexDocuments<D extends RankerDocument>(documents: readonly D[]
     const lists = { tags: [...tags], sources: [...sources], supersedes: [...supersedes] };
     const languages = languagesOf(`${title} ${id} ${tags.join(" ")}`, body);
     const dated = { updated: leadingDate(document.updated), supersededBy: document.supersededBy ?? null };
-    const stamp = { size: 0, mtimeMs: 0, ctimeMs: 0, ino: 0 };
-    indexer.add(id, stamp, {
-      id,
-      body,
-      title,
-      kind,
-      ...lists,
-      ...dated,
-      languages,
-      slug: "",
-      description: [],
-      verified: "",
-      fingerprints: [],
-      status: "",
-      firstLine: 1,
-      flags: 0,
-    });
+    indexer.add(id, NO_STAMP, { ...BLANK_DOCUMENT, id, body, title, kind, ...lists, ...dated, languages });
   }
   const corpus = new Corpus([
     { segment: Segment.fromBytes(writer.finish()), live: new Uint8Array(byId.size).fill(1) },

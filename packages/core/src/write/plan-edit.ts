@@ -32,7 +32,7 @@ export function planEdit(id: string, edited: string, { shelf, sources, codebase,
     );
   }
   if (after.kind !== before.kind) gate.checkKind(id, after.kind);
-  gate.checkHasSources(id, after.sources);
+  if (codebase) gate.checkHasSources(id, after.sources);
   gate.checkLength(id, after.body);
   checkSupersedes(
     shelf,
@@ -48,7 +48,8 @@ export function planEdit(id: string, edited: string, { shelf, sources, codebase,
     }
   }
 
-  let text = recordNewCitations(replaceSources(edited, before.sources, sources), before, codebase);
+  let text = replaceSources(edited, before.sources, sources);
+  if (codebase) text = recordNewCitations(text, before, codebase);
   if (after.updated === before.updated) text = setValue(text, "updated", localDate(now));
   const draft = new Draft(shelf);
   draft.set(id, text);

@@ -4,6 +4,7 @@ import { fingerprintsOf } from "../freshness/fingerprint.ts";
 import { judgeCitation, type Moves } from "../freshness/judge.ts";
 import { renewCitations, repointCitations } from "../freshness/record.ts";
 import { takeFingerprints } from "../freshness/take.ts";
+import { setValue } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
 import type { Shelf } from "../page/shelf.ts";
 import { redact } from "../secrets/redact.ts";
@@ -65,6 +66,17 @@ export function planVerify(
     return repointed;
   });
   return { ...draft.toPlan(), moved };
+}
+
+/** Renews only the date, for pages that belong to no code. */
+export function planVerifyDate(shelf: Shelf, ids: readonly string[], now: Date): RepointPlan {
+  const draft = new Draft(shelf);
+  for (const id of ids) {
+    const text = draft.text(id) ?? "";
+    checkRewritable(id, text);
+    draft.set(id, setValue(text, "verified", localDate(now)));
+  }
+  return { ...draft.toPlan(), moved: [] };
 }
 
 function repoint(draft: Draft, id: string, codebase: Codebase, moves: Moves): Repointing[] {

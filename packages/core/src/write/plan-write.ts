@@ -33,7 +33,8 @@ export interface WritePlan extends Plan {
 export interface WriteContext {
   shelf: Shelf;
   sources: SourceResolver;
-  codebase: Codebase;
+  /** Nothing for the global scope, whose pages belong to no code: they need no source, and get no fingerprint. */
+  codebase: Codebase | undefined;
   now: Date;
 }
 
@@ -50,6 +51,7 @@ export function planWrite(request: WriteRequest, { shelf, sources, codebase, now
   let text = before ?? blankPage(id, today);
   text = applyFields(id, text, submission);
   text = applySources(id, text, submission, request.dropSources ?? [], sources);
+  if (codebase) gate.checkHasSources(id, parsePage(text).sources);
   const listed = parsePage(text).supersedes;
   const fresh = submission.supersedes.filter((name) => !listed.includes(name) || shelf.find(name));
   const superseded = checkSupersedes(shelf, id, fresh);
@@ -58,7 +60,7 @@ export function planWrite(request: WriteRequest, { shelf, sources, codebase, now
   const body = tidyBody(submission.body);
   const merged =
     before === undefined ? { text: `${text}\n${body}\n`, changes: [] } : amend(id, text, body, request);
-  const cited = recordNewCitations(merged.text, shelf.page(id), codebase);
+  const cited = codebase ? recordNewCitations(merged.text, shelf.page(id), codebase) : merged.text;
   text = merged.text === before ? before : setValue(cited, "updated", today);
   if (before === undefined) text = setValue(text, "verified", today);
   const page = parsePage(text);

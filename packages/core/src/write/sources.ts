@@ -3,7 +3,7 @@ import { setList } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
-import { checkHasSources, writeCommand } from "./gate.ts";
+import { writeCommand } from "./gate.ts";
 import type { Submission } from "./request.ts";
 
 /**
@@ -49,6 +49,5 @@ export function applySources(
     }
   });
   const kept = [...cited, ...added.sort()].filter((source) => !gone.includes(source));
-  checkHasSources(id, kept);
   return setList(text, "sources", kept);
 }

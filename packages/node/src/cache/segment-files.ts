@@ -1,9 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { Segment, UnusableIndex } from "@lore/core/internal";
+import { type Part, Segment, UnusableIndex } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
-import { keyOf } from "../files/paths.ts";
-import type { Collection } from "../store/scan.ts";
 
 /**
  * A collection's two files in one cache folder: the base, and the delta of pages changed since.
@@ -15,18 +13,24 @@ export class SegmentFiles {
   readonly deltaPath: string;
   readonly #open = new Map<string, number>();
 
-  constructor(folder: string, collection: Collection) {
-    const stem = join(
-      folder,
-      `${keyOf(collection.dir)}${collection.inPlace ? "-folder" : collection.archived ? "-archived" : ""}`,
-    );
+  constructor(folder: string, key: string) {
+    const stem = join(folder, key);
     this.folder = folder;
     this.basePath = `${stem}.index`;
     this.deltaPath = `${stem}.delta`;
   }
 
+  openBoth(): [base: Segment | undefined, delta: Segment | undefined] {
+    return [this.#openOne(this.basePath), this.#openOne(this.deltaPath)];
+  }
+
+  closeBoth(): void {
+    this.close(this.basePath);
+    this.close(this.deltaPath);
+  }
+
   /** Nothing for a file that is missing, damaged or of another version. */
-  open(path: string): Segment | undefined {
+  #openOne(path: string): Segment | undefined {
     const file = attempt(() => openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
     if (file === undefined) return undefined;
     this.#open.set(path, file);
@@ -50,4 +54,8 @@ export class SegmentFiles {
   remove(path: string): void {
     attempt(() => rmSync(path, { force: true }));
   }
+}
+
+export function wholePart(segment: Segment): Part {
+  return { segment, live: new Uint8Array(segment.names.length).fill(1) };
 }

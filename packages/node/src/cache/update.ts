@@ -7,7 +7,7 @@ import { entryAt } from "../files/paths.ts";
 import type { Context } from "../settings/context.ts";
 import type { Collection } from "../store/scan.ts";
 import { buildSegment } from "./build.ts";
-import type { SegmentFiles } from "./segment-files.ts";
+import { type SegmentFiles, wholePart } from "./segment-files.ts";
 import type { Survey } from "./survey.ts";
 
 /** Each change rewrites the delta, so it is folded into the base before that gets slow. */
@@ -44,19 +44,17 @@ export async function updateCache(
     });
     if (isSaved && isFolding) files.remove(files.deltaPath);
     if (!base) removeUnused(files);
-    return { parts: [...(isFolding ? [] : [base]), wholePart(bytes)], isSaved: isSaved ?? false };
+    return {
+      parts: [...(isFolding ? [] : [base]), wholePart(Segment.fromBytes(bytes))],
+      isSaved: isSaved ?? false,
+    };
   } finally {
     staged.discard();
   }
 }
 
 export async function indexInMemory(collection: Collection, found: Survey, context: Context): Promise<Part> {
-  return wholePart(await buildSegment(collection, [], found, context));
-}
-
-function wholePart(bytes: Uint8Array): Part {
-  const segment = Segment.fromBytes(bytes);
-  return { segment, live: new Uint8Array(segment.names.length).fill(1) };
+  return wholePart(Segment.fromBytes(await buildSegment(collection, [], found, context)));
 }
 
 function countLive(part: Part | undefined): number {

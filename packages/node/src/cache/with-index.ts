@@ -1,75 +1,117 @@
 import { Corpus, type Part, UnusableIndex } from "@lore/core/internal";
+import { keyOf } from "../files/paths.ts";
 import type { Context } from "../settings/context.ts";
 import type { Collection, Stray } from "../store/scan.ts";
 import { cacheFolders } from "./folders.ts";
+import { type NoteIndex, noteStamps, openNoteIndex } from "./notes.ts";
 import { SegmentFiles } from "./segment-files.ts";
 import { survey } from "./survey.ts";
 
-/** An index that matches the folder as it is now. */
+/** An index that matches some folders as they are now. */
 export interface FreshIndex {
   corpus: Corpus;
   servedBy: "index" | "scan";
-  strays: Stray[];
-  /** The names of the pages that had to be read. */
-  reread: string[];
+  /** By folder: what was not read as a page, and the names of the pages that had to be read. */
+  folders: { strays: Stray[]; reread: string[] }[];
 }
 
-type Use<T> = (index: FreshIndex) => Promise<T>;
+export interface FreshNotes {
+  corpus: Corpus;
+  /** By folder: the lines of its journal that are not entries. */
+  badLines: number[][];
+}
 
-/**
- * Runs `use` on a fresh index: from the first cache folder that is up to date or can be written to, or
- * else built in memory. Damage shows only when it is read, so `use` may be started again.
- */
+type Policy = "trust" | "rebuild" | "memory";
+
+/** Runs `use` with the means to open fresh indexes. Damage shows only when it is read, so `use` may be started again. */
 export async function withIndex<T>(
-  collection: Collection,
   context: Context,
   useCache: boolean,
-  use: Use<T>,
+  use: (indexes: Indexes) => Promise<T>,
 ): Promise<T> {
-  for (const folder of useCache ? cacheFolders(context) : []) {
-    const files = new SegmentFiles(folder, collection);
-    for (const trustFiles of [true, false]) {
-      try {
-        const index = await openCached(collection, files, trustFiles, context);
-        if (!index) break;
-        return await use(index);
-      } catch (error) {
-        if (!(error instanceof UnusableIndex)) throw error;
-      } finally {
-        files.close(files.basePath);
-        files.close(files.deltaPath);
-      }
+  for (const policy of useCache ? (["trust", "rebuild"] as const) : []) {
+    const indexes = new Indexes(policy, context);
+    try {
+      return await use(indexes);
+    } catch (error) {
+      if (!(error instanceof UnusableIndex)) throw error;
+    } finally {
+      indexes.close();
     }
   }
-  const found = survey(collection);
-  const { indexInMemory } = await import("./update.ts");
-  const corpus = new Corpus([await indexInMemory(collection, found, context)]);
-  return use({ corpus, servedBy: "scan", strays: found.strays, reread: [] });
+  return use(new Indexes("memory", context));
 }
 
-async function openCached(
-  collection: Collection,
-  files: SegmentFiles,
-  trustFiles: boolean,
-  context: Context,
-): Promise<FreshIndex | undefined> {
-  const segments = trustFiles ? [files.open(files.basePath), files.open(files.deltaPath)] : [];
-  const found = survey(collection, ...segments);
-  const kept = {
-    parts: [found.base, found.delta].filter((part): part is Part => part !== undefined),
-    isSaved: true,
-  };
-  // Indexing is loaded only now, which keeps the YAML parser off a warm search.
-  const current =
-    found.pending.length === 0
-      ? kept
-      : await (await import("./update.ts")).updateCache(collection, files, found, context);
-  if (!current) return undefined;
-  const reread = found.pending.map(({ name }) => name);
-  return {
-    corpus: new Corpus(current.parts),
-    servedBy: current.isSaved ? "index" : "scan",
-    strays: found.strays,
-    reread,
-  };
+/** Each index comes from the first cache folder that is up to date or can be written to, or else is built in memory. */
+export class Indexes {
+  readonly #policy: Policy;
+  readonly #context: Context;
+  readonly #files: SegmentFiles[] = [];
+
+  constructor(policy: Policy, context: Context) {
+    this.#policy = policy;
+    this.#context = context;
+  }
+
+  async ofPages(collections: readonly Collection[]): Promise<FreshIndex> {
+    const opened = [];
+    for (const collection of collections) opened.push(await this.#openPages(collection));
+    const servedBy = opened.every(({ isSaved }) => isSaved) ? "index" : "scan";
+    return { corpus: corpusOf(opened), servedBy, folders: opened };
+  }
+
+  /** The facts and journal entries of stores. */
+  async ofNotes(stores: readonly Collection[]): Promise<FreshNotes> {
+    const opened = [];
+    for (const store of stores) opened.push(await this.#openNotes(store));
+    return { corpus: corpusOf(opened), badLines: opened.map(({ badLines }) => badLines) };
+  }
+
+  close(): void {
+    for (const files of this.#files) files.closeBoth();
+  }
+
+  async #openPages(collection: Collection) {
+    const variant = collection.inPlace ? "-folder" : collection.archived ? "-archived" : "";
+    for (const files of this.#placesFor(keyOf(collection.dir) + variant)) {
+      const found = survey(collection, ...(this.#policy === "trust" ? files.openBoth() : []));
+      const kept = { parts: [found.base, found.delta].filter((part) => part !== undefined), isSaved: true };
+      // Indexing is loaded only now, which keeps the YAML parser off a warm search.
+      const current =
+        found.pending.length === 0
+          ? kept
+          : await (await import("./update.ts")).updateCache(collection, files, found, this.#context);
+      if (current) return { ...current, strays: found.strays, reread: found.pending.map(({ name }) => name) };
+    }
+    const found = survey(collection);
+    const part = await (await import("./update.ts")).indexInMemory(collection, found, this.#context);
+    return { parts: [part], isSaved: false, strays: found.strays, reread: [] };
+  }
+
+  async #openNotes({ dir, inPlace }: Collection): Promise<NoteIndex> {
+    const stamps = inPlace ? undefined : noteStamps(dir);
+    if (stamps === undefined) return { parts: [], badLines: [] };
+    const update = () => import("./update-notes.ts");
+    for (const files of this.#placesFor(`${keyOf(dir)}-notes`)) {
+      const [base, delta] = this.#policy === "trust" ? files.openBoth() : [];
+      const index =
+        openNoteIndex(stamps, base, delta) ?? (await (await update()).updateNotes(dir, stamps, base, files));
+      if (index) return index;
+    }
+    return (await update()).notesInMemory(dir);
+  }
+
+  *#placesFor(key: string): Generator<SegmentFiles> {
+    for (const folder of this.#policy === "memory" ? [] : cacheFolders(this.#context)) {
+      const files = new SegmentFiles(folder, key);
+      this.#files.push(files);
+      yield files;
+    }
+  }
+}
+
+function corpusOf(opened: readonly { parts: Part[] }[]): Corpus {
+  return new Corpus(
+    opened.flatMap(({ parts }, origin) => parts.map(({ segment, live }) => ({ segment, live, origin }))),
+  );
 }

@@ -58,7 +58,7 @@ export class Inspection {
   verdicts(ids: readonly string[]): Promise<Judged[]> {
     return this.judge.withVerdicts(
       ids,
-      (id) => this.shelf.page(id),
+      (id) => ({ ...this.shelf.page(id), scope: this.store.scope }),
       (id) => ({ id }),
     );
   }

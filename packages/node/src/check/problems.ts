@@ -23,7 +23,7 @@ export async function findProblems(verdicts: Judged[], inspection: Inspection): 
   return worstFirst([
     ...inspection.pageProblems(ids),
     ...current.flatMap(({ id, citations }) => findCitationProblems(id, shelf.text(id) ?? "", citations)),
-    ...committedSince(current, inspection),
+    ...(inspection.store.scope === "project" ? committedSince(current, inspection) : []),
     ...(await secretProblems([...ids, ...archived], (id) => shelf.text(id) ?? "", inspection)),
   ]);
 }

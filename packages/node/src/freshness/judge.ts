@@ -7,6 +7,7 @@ import {
   isMissing,
   monthsUnverified,
   parseCitation,
+  type Scope,
   worstOf,
 } from "@lore/core/internal";
 import type { Context } from "../settings/context.ts";
@@ -27,6 +28,8 @@ export interface Verdict {
 }
 
 interface Citing {
+  /** A global page's sources lie in no project that could be compared. */
+  scope?: Scope;
   sources: readonly string[];
   fingerprints: readonly string[];
   verified: string;
@@ -56,11 +59,12 @@ export class Judge {
     const now = this.#context.now();
     const described: (D & Verdict)[] = [];
     for (const item of items) {
-      const { sources, fingerprints, verified } = pageOf(item);
+      const { scope, sources, fingerprints, verified } = pageOf(item);
       const citations: CitationVerdict[] = [];
       for (const source of sources) {
         const own = fingerprintsOf(source, fingerprints);
-        citations.push(this.#known(source, own) ?? (await this.#examine(source, own)));
+        if (scope === "global") citations.push({ source, freshness: "unverified" });
+        else citations.push(this.#known(source, own) ?? (await this.#examine(source, own)));
       }
       described.push({
         ...describe(item),

@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type CitationVerdict, hashText } from "@lore/core/internal";
 import { cacheFolders } from "../cache/folders.ts";
-import { isSettled } from "../cache/settled.ts";
+import { stampText, UNSETTLED } from "../cache/settled.ts";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
 import { keyOf } from "../files/paths.ts";
@@ -49,7 +49,7 @@ export class VerdictCache {
 
   add(subject: string, judged: CachedVerdict): void {
     const json = JSON.stringify(judged);
-    if (judged.stamps.every(([, stamp]) => stamp !== "unsettled"))
+    if (judged.stamps.every(([, stamp]) => stamp !== UNSETTLED))
       this.#added += `\n${keyFor(subject)} ${hashText(json)} ${json}`;
   }
 
@@ -60,11 +60,7 @@ export class VerdictCache {
       const stats = path.includes("\0")
         ? undefined
         : attempt(() => statSync(`${this.#root}/${path}`, { throwIfNoEntry: false }));
-      stamp = !stats
-        ? "none"
-        : isSettled(stats)
-          ? `${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}/${stats.ino}`
-          : "unsettled";
+      stamp = stats ? stampText(stats) : "none";
       this.#stamps.set(path, stamp);
     }
     return stamp;

@@ -1,5 +1,7 @@
 import { LoreError } from "@lore/core";
 import {
+  type Blended,
+  blend,
   loadLexicon,
   type RankedPage,
   RECIPE,
@@ -8,19 +10,20 @@ import {
   splitLines,
   withoutSecretWords,
 } from "@lore/core/internal";
-import { type FreshIndex, withIndex } from "../cache/with-index.ts";
+import { withIndex } from "../cache/with-index.ts";
 import { readForReading } from "../files/text-file.ts";
 import { Judge } from "../freshness/judge.ts";
 import { History } from "../history/history.ts";
 import { logEvent } from "../log/log.ts";
-import type { Context, LoreOptions } from "../settings/context.ts";
-import { openForReading, type Reading } from "../store/reading.ts";
+import type { Context } from "../settings/context.ts";
+import { openForReading, type Place, placeAt, type Reading, type ReadingOptions } from "../store/reading.ts";
 import { idOf } from "../store/scan.ts";
 import { reportSkipped, reportUnknownKinds } from "../store/skipped.ts";
-import type { Store } from "../store/store.ts";
 import { touchedPaths } from "../store/typed-path.ts";
+import { loadGlobMatcher } from "./glob-matcher.ts";
+import { identifyNote, rankNotes, unknownToBoth } from "./notes.ts";
 
-export interface SearchOptions extends LoreOptions {
+export interface SearchOptions extends ReadingOptions {
   /** One wording, or several that are fused into one list. */
   query?: string | readonly string[] | undefined;
   /** Puts first the pages that cite these files, or anything under these folders. */
@@ -29,10 +32,6 @@ export interface SearchOptions extends LoreOptions {
   kinds?: readonly string[] | undefined;
   /** Keeps the pages that have all of these tags. */
   tags?: readonly string[] | undefined;
-  /** A folder of Markdown to search in place, instead of the store. */
-  in?: string | undefined;
-  /** Also search the retired pages. */
-  archived?: boolean | undefined;
   /** The default is 10. */
   limit?: number | undefined;
   /** `false` ranks the pages directly, with the same result. */
@@ -41,7 +40,7 @@ export interface SearchOptions extends LoreOptions {
 
 /** What a search reports beside its results. */
 export interface SearchReport {
-  /** The folder that was searched, or `null` where the project has no store. */
+  /** The first of the folders that were searched, or `null` where there is no store. */
   folder: string | null;
   served_by: "index" | "scan";
   /** The pages that were left out for being too short or unreadable. */
@@ -54,7 +53,8 @@ export interface SearchReport {
 
 export interface Search {
   report: SearchReport;
-  pages: RankedPage[];
+  /** Best first. */
+  results: Blended[];
   /** The terms that were found, the most telling first. */
   terms: string[];
   /** Redacted, to be echoed. */
@@ -66,63 +66,84 @@ export interface Search {
 }
 
 /** What searches for pages and for passages share: rank, warn and log. */
-export async function runSearch(options: SearchOptions): Promise<Search> {
-  const { query = [], touching: typed = [], limit = 10, kinds = [], tags } = options;
+export async function runSearch(
+  options: SearchOptions,
+  { withNotes }: { withNotes: boolean },
+): Promise<Search> {
+  const { query = [], touching: typed = [], limit = 10, kinds = [], tags = [] } = options;
   const wordings = [...new Set([query].flat())].filter((wording) => wording.trim() !== "");
   checkRequest(wordings, typed, limit);
   const reading = await openForReading(options);
-  const { collection, context, store } = reading;
+  const { places, context } = reading;
   const judge = new Judge(reading.root, context, options);
-  const search = { wordings: wordings.map(redact), limit, reading, judge, linesOf: lineReader(reading) };
-  if (store && !store.exists) {
-    return {
-      ...search,
-      pages: [],
-      terms: [],
-      report: { folder: null, served_by: "scan", skipped: [], unmatched: [], guessed: [] },
-    };
-  }
-
   const touching = typed.flatMap((path) => touchedPaths(path, reading, context));
-  const { index, ranking } = await withIndex(collection, context, options.cache ?? true, async (index) => {
-    const lexicon = await loadLexicon(index.corpus.languages());
-    const setting = {
-      corpus: index.corpus,
-      lexicon,
-      recipe: RECIPE,
-      globMatcher: await loadGlobMatcher(touching, index),
-    };
-    return {
-      index,
-      ranking: rankPages({ wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit }, setting),
-    };
+  const { index, ranking, notes } = await withIndex(context, options.cache ?? true, async (indexes) => {
+    const index = await indexes.ofPages(places);
+    const { corpus } = index;
+    const lexicon = await loadLexicon(corpus.languages());
+    const setting = { corpus, lexicon, recipe: RECIPE, globMatcher: await loadGlobMatcher(touching, corpus) };
+    const ranking = rankPages(
+      { wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit },
+      setting,
+    );
+    const wantsNotes = withNotes && wordings.length > 0 && kinds.length + tags.length === 0;
+    const notes = wantsNotes ? await rankNotes(indexes, reading, { wordings, limit }, ranking) : undefined;
+    return { index, ranking, notes };
   });
-  const { pages, terms } = ranking;
-  const unmatched = withoutSecretWords(ranking.unmatched, wordings);
-  const guessed = withoutSecretWords(ranking.guessed, wordings);
+  const results = blend(ranking.pages, notes?.pages ?? [], limit);
+  const { unmatched, guessed } = unknownToBoth(ranking, notes);
   const skipped = reportSkipped(index, reading);
-  if (pages.length === 0) reportUnknownKinds(kinds, context);
-  if (store) {
-    logEvent(store, context, "search", {
-      query: wordings.join(" | "),
-      touching: touching.length > 0 ? touching : undefined,
-      hits: pages.length,
-      top: pages[0]?.record.id ?? null,
-      skipped: skipped.length || undefined,
-    });
-    await keepHandEdits(store, index, context);
-  }
+  if (results.length === 0) reportUnknownKinds(kinds, context);
+  logSearch({ wordings, touching, results, skipped }, reading);
+  for (const [origin, { reread }] of index.folders.entries())
+    await keepHandEdits(placeAt(reading, origin), reread, context);
   return {
-    ...search,
-    pages,
-    terms,
-    report: { folder: collection.dir, served_by: index.servedBy, skipped, unmatched, guessed },
+    results,
+    terms: [...new Set([...ranking.terms, ...(notes?.terms ?? [])])],
+    wordings: wordings.map(redact),
+    limit,
+    reading,
+    judge,
+    linesOf: lineReader(reading),
+    report: {
+      folder: places[0]?.dir ?? null,
+      served_by: places.length > 0 ? index.servedBy : "scan",
+      skipped,
+      unmatched: places.length > 0 ? withoutSecretWords(unmatched, wordings) : [],
+      guessed: withoutSecretWords(guessed, wordings),
+    },
   };
 }
 
 /** The id of the page that replaces this one, or the name in its stamp where there is no such page. */
-export function successorOf({ successor, supersededBy }: RankedPage, reading: Reading): string | null {
-  return successor === undefined ? supersededBy : reading.identify(successor).id;
+export function successorOf({ successor, supersededBy }: RankedPage, place: Place): string | null {
+  return successor === undefined ? supersededBy : place.identify(successor).id;
+}
+
+/** The project's log lies in the repository, so it names nothing global. */
+function logSearch(
+  {
+    wordings,
+    touching,
+    results,
+    skipped,
+  }: { wordings: string[]; touching: string[]; results: Blended[]; skipped: string[] },
+  reading: Reading,
+): void {
+  const { store, context } = reading;
+  if (!store) return;
+  const nameOf = ({ hit, isNote }: Blended) => {
+    const place = placeAt(reading, hit.origin);
+    if (place.scope !== store.scope) return place.scope;
+    return isNote ? identifyNote(hit, place).id : place.identify(hit.name).id;
+  };
+  logEvent(store, context, "search", {
+    query: wordings.join(" | "),
+    touching: touching.length > 0 ? touching : undefined,
+    hits: results.length,
+    top: results[0] ? nameOf(results[0]) : null,
+    skipped: skipped.length || undefined,
+  });
 }
 
 function checkRequest(wordings: readonly string[], touching: readonly string[], limit: number): void {
@@ -138,23 +159,19 @@ function checkRequest(wordings: readonly string[], touching: readonly string[], 
   }
 }
 
-async function loadGlobMatcher(touching: string[], { corpus }: FreshIndex) {
-  const isNeeded = touching.length > 0 && corpus.labelsStartingWith("glob", "").length > 0;
-  return isNeeded ? (await import("./globs.ts")).matchGlob : undefined;
-}
-
 function lineReader(reading: Reading): Search["linesOf"] {
   const read = new Map<string, string[]>();
-  return ({ name }) => {
-    const lines = read.get(name) ?? splitLines(readForReading(reading.identify(name).path) ?? "");
-    read.set(name, lines);
+  return ({ name, origin }) => {
+    const { path } = placeAt(reading, origin).identify(name);
+    const lines = read.get(path) ?? splitLines(readForReading(path) ?? "");
+    read.set(path, lines);
     return lines;
   };
 }
 
 /** A search is often the only command between a hand edit and a `git clean`. It adds to a history, but starts none. */
-async function keepHandEdits(store: Store, { reread }: FreshIndex, context: Context): Promise<void> {
-  if (reread.length === 0 || store.mode === "tracked") return;
+async function keepHandEdits({ store }: Place, reread: string[], context: Context): Promise<void> {
+  if (!store || reread.length === 0 || store.mode === "tracked") return;
   const history = new History(store.place, context);
   if (history.state()) (await import("../history/sweep.ts")).recordPages(store, reread.map(idOf), history);
 }

@@ -12,7 +12,8 @@ const MOST_NAMED = 3;
 /** The current pages that a new one closely overlaps. The index picks the few that are compared. */
 export async function findSimilar(store: Store, id: string, text: string, context: Context) {
   const page = parsePage(text);
-  const { pages } = await withIndex(store, context, true, async ({ corpus }) => {
+  const { pages } = await withIndex(context, true, async (indexes) => {
+    const { corpus } = await indexes.ofPages([store]);
     const setting = {
       corpus,
       lexicon: await loadLexicon(corpus.languages()),

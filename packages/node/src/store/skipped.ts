@@ -1,17 +1,19 @@
-import { FLAG, KINDS, MIN_BODY_CHARS, nearest, shellWord } from "@lore/core/internal";
+import { FLAG, KINDS, MIN_BODY_CHARS, nearest, scopedId, shellWord } from "@lore/core/internal";
 import type { FreshIndex } from "../cache/with-index.ts";
 import type { Context } from "../settings/context.ts";
-import type { Reading } from "./reading.ts";
+import { placeAt, type Reading } from "./reading.ts";
 import { idOf, type Stray } from "./scan.ts";
 
 const MOST_NAMED = 10;
 
 /** Tells the user which pages a search left out or cannot trust, and returns the ones left out. */
-export function reportSkipped({ corpus, strays }: FreshIndex, { context, store }: Reading): string[] {
+export function reportSkipped({ corpus, folders }: FreshIndex, reading: Reading): string[] {
+  const { context, store } = reading;
+  const idIn = (origin: number, name: string) => scopedId(placeAt(reading, origin).scope, idOf(name));
   const flagged = (flag: number) =>
     corpus.flagged
       .filter(({ flags }) => flags & flag)
-      .map(({ page }) => idOf(corpus.name(page)))
+      .map(({ page }) => idIn(corpus.origin(page), corpus.name(page)))
       .sort();
   const [short, conflicted] = [flagged(FLAG.tooShort), flagged(FLAG.conflicted)];
   if (short[0] !== undefined) {
@@ -28,8 +30,11 @@ export function reportSkipped({ corpus, strays }: FreshIndex, { context, store }
       ...(store && { fix: `lore edit ${shellWord(conflicted[0])}` }),
     });
   }
-  reportStrays(strays, context);
-  return [...short, ...strays.map(({ name }) => idOf(name))].sort();
+  for (const { strays } of folders) reportStrays(strays, context);
+  return [
+    ...short,
+    ...folders.flatMap(({ strays }, origin) => strays.map(({ name }) => idIn(origin, name))),
+  ].sort();
 }
 
 export function reportStrays(strays: readonly Stray[], context: Context): void {
@@ -38,7 +43,7 @@ export function reportStrays(strays: readonly Stray[], context: Context): void {
   context.notify({ code: "unreadable", message: `skipped ${nameSome(named)}` });
 }
 
-function nameSome(names: readonly string[]): string {
+export function nameSome(names: readonly string[]): string {
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   return names.slice(0, MOST_NAMED).join(", ") + more;
 }

@@ -55,10 +55,10 @@ function sourceResolver(store: Store, context: Context): SourceResolver {
 export function projectFiles(
   store: Store,
   context: Context,
-): { sources: SourceResolver; codebase: Codebase } {
+): { sources: SourceResolver; codebase: Codebase | undefined } {
   return {
     sources: sourceResolver(store, context),
-    codebase: new Codebase(new DiskTree(store.root, context)),
+    codebase: store.scope === "global" ? undefined : new Codebase(new DiskTree(store.root, context)),
   };
 }
 

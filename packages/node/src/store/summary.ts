@@ -1,6 +1,6 @@
-import { mapSuccessors, slugOf } from "@lore/core/internal";
-import { Judge, type Verdict } from "../freshness/judge.ts";
-import type { Reading } from "./reading.ts";
+import { mapSuccessors, type Scope, slugOf } from "@lore/core/internal";
+import type { Judge, Verdict } from "../freshness/judge.ts";
+import type { Place } from "./reading.ts";
 import type { OpenShelf } from "./shelf.ts";
 
 export interface PageSummary extends Verdict {
@@ -8,7 +8,7 @@ export interface PageSummary extends Verdict {
   slug: string;
   title: string;
   kind: string;
-  scope: "project";
+  scope: Scope;
   created: string;
   updated: string;
   status: string;
@@ -22,13 +22,14 @@ export interface PageSummary extends Verdict {
 export function summarise(
   keys: readonly string[],
   open: OpenShelf,
-  reading: Reading,
+  place: Place,
+  judge: Judge,
 ): Promise<PageSummary[]> {
   const successors = mapSuccessors(open.shelf);
-  return new Judge(reading.root, reading.context).withVerdicts(
+  return judge.withVerdicts(
     keys,
-    (key) => open.shelf.page(key),
-    (key) => describe(key, open, successors, reading),
+    (key) => ({ ...open.shelf.page(key), scope: place.scope }),
+    (key) => describe(key, open, successors, place),
   );
 }
 
@@ -36,19 +37,19 @@ function describe(
   key: string,
   { shelf, nameOf }: OpenShelf,
   successors: Map<string, string[]>,
-  reading: Reading,
+  place: Place,
 ): Omit<PageSummary, keyof Verdict> {
   const { title, kind, created, updated, status, supersedes, sources, tags } = shelf.page(key);
-  const { id, slug, path } = reading.identify(nameOf(key));
+  const { id, slug, path } = place.identify(nameOf(key));
   const [successor = null] = successors.get(key) ?? [];
   const superseded_by =
-    successor !== null && shelf.has(successor) ? reading.identify(nameOf(successor)).id : successor;
+    successor !== null && shelf.has(successor) ? place.identify(nameOf(successor)).id : successor;
   return {
     id,
     slug,
     title: title || slugOf(key),
     kind,
-    scope: "project",
+    scope: place.scope,
     created,
     updated,
     status,

@@ -1,11 +1,11 @@
-import { planArchive } from "@lore/core/internal";
+import { planArchive, scopedId } from "@lore/core/internal";
 import { logEvent } from "../log/log.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openStore } from "../store/open.ts";
+import { openHolder } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
-export interface ArchiveOptions extends LoreOptions {
+export interface ArchiveOptions extends ScopeOptions {
   slug: string;
 }
 
@@ -17,17 +17,17 @@ export interface ArchiveResult {
 
 /** Retires a page: it keeps every word, and is searched only on request. */
 export async function archivePage(options: ArchiveOptions): Promise<ArchiveResult> {
-  const { store, context } = await openStore(options);
+  const { store, context, name } = await openHolder(options.slug, options);
   const { from, to, notices } = await transact(store, context, {
     archived: true,
     plan: (shelf) =>
       planArchive(
         shelf,
-        shelf.require(options.slug, (near) => `lore archive ${near}`),
+        shelf.require(name, (near) => `lore archive ${near}`),
       ),
     applied: (plan, history) => history.move(plan.from, plan.to, (text) => text),
   });
   notices.forEach(context.notify);
   logEvent(store, context, "archive", { slug: from });
-  return { from, to, path: pagePath(store, to) };
+  return { from: scopedId(store.scope, from), to: scopedId(store.scope, to), path: pagePath(store, to) };
 }

@@ -5,6 +5,7 @@ import {
   type ProblemCode,
   planRepoint,
   type Repointing,
+  scopedId,
   slugOf,
 } from "@lore/core/internal";
 import { type BranchReview, reviewBranch } from "../check/branch.ts";
@@ -13,14 +14,14 @@ import { Inspection, type Judged } from "../check/inspection.ts";
 import { findProblems } from "../check/problems.ts";
 import { pathWithin } from "../files/paths.ts";
 import { logEvent } from "../log/log.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openStore } from "../store/open.ts";
+import { openHolderOfAll } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { reportStrays } from "../store/skipped.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
-export interface CheckOptions extends LoreOptions {
+export interface CheckOptions extends ScopeOptions {
   /** Check only these pages, and show how their code changed. */
   slugs?: readonly string[] | undefined;
   /** Point sources at where their code has moved. */
@@ -54,10 +55,10 @@ export interface CheckResult {
 
 /** Says what needs attention. It changes no page unless `fix` is set. */
 export async function checkPages(options: CheckOptions = {}): Promise<CheckResult> {
-  const { store, context } = await openStore(options);
+  const { store, context, names } = await openHolderOfAll(options.slugs ?? [], options);
   let inspection = new Inspection(store, context);
   const named = [
-    ...new Set(options.slugs?.map((slug) => requirePage(inspection.shelf, slug, "check", store, context))),
+    ...new Set(names.map((slug) => requirePage(inspection.shelf, slug, "check", store, context))),
   ];
   const ids = named.length > 0 ? named : inspection.ids;
   reportStrays(inspection.strays, context);
@@ -73,11 +74,23 @@ export async function checkPages(options: CheckOptions = {}): Promise<CheckResul
     options.since === undefined ? undefined : await reviewBranch(options.since, verdicts, found, inspection);
   const problems = (branch?.introduced ?? found).map(({ code, id, line, message, fix }): CheckProblem => {
     const path = pathWithin(store.checkout?.root ?? store.root, pagePath(store, id)) ?? pagePath(store, id);
-    return { code, severity: failsStrictCheck({ code }) ? "error" : "warning", id, path, line, message, fix };
+    return {
+      code,
+      severity: failsStrictCheck({ code }) ? "error" : "warning",
+      id: scopedId(store.scope, id),
+      path,
+      line,
+      message,
+      fix,
+    };
   });
   const changes: CodeChange[] = [];
   for (const id of named) changes.push(...(await findCodeChanges(id, inspection)));
-  const pages = verdicts.map(({ id, ...verdict }) => ({ id, slug: slugOf(id), ...verdict }));
+  const pages = verdicts.map(({ id, ...verdict }) => ({
+    id: scopedId(store.scope, id),
+    slug: slugOf(id),
+    ...verdict,
+  }));
   return { pages, problems, fixed, changes, since: branch?.review ?? null };
 }
 

@@ -1,21 +1,30 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
-import { checkFormat, mergeLines, planEdit, type Shelf, shellWord, slugOf } from "@lore/core/internal";
+import {
+  checkFormat,
+  mergeLines,
+  planEdit,
+  type Shelf,
+  scopedId,
+  shellWord,
+  slugOf,
+} from "@lore/core/internal";
 import { decodeForEditing, encode } from "../files/encoding.ts";
 import { readForEditing } from "../files/text-file.ts";
 import { logEvent, loggingRefusal } from "../log/log.ts";
 import { refuseSecretsInEdit } from "../secrets/refuse-secrets.ts";
-import type { Context, LoreOptions } from "../settings/context.ts";
+import type { Context } from "../settings/context.ts";
 import { temporaryFolder } from "../settings/folders.ts";
-import { openStore } from "../store/open.ts";
+import { openHolder } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
 import { projectFiles } from "../store/sources.ts";
 import { pagePath, type Store } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
-export interface EditOptions extends LoreOptions {
+export interface EditOptions extends ScopeOptions {
   slug: string;
   /** Lets the user change the file at `path`, which is a copy, and returns when they are done. */
   openEditor(path: string): void | Promise<void>;
@@ -34,9 +43,9 @@ const BASE_FILE = ".base";
 
 /** Lets the user edit a copy of a page, and gates the result. A refused edit is kept as a draft. */
 export async function editPage(options: EditOptions): Promise<EditResult> {
-  const { store, context } = await openStore(options);
+  const { store, context, name } = await openHolder(options.slug, options);
   const { shelf } = openShelf(store, decodeForEditing);
-  const id = requirePage(shelf, options.slug, "edit", store, context);
+  const id = requirePage(shelf, name, "edit", store, context);
   const current = shelf.text(id) ?? "";
   checkFormat(id, current);
   const resumed = options.draft === undefined ? undefined : resolve(context.cwd, options.draft);
@@ -52,12 +61,16 @@ export async function editPage(options: EditOptions): Promise<EditResult> {
     const changed = isChanged();
     if (changed) await loggingRefusal(store, context, id, () => save(id, base, draft, store, context));
     rmSync(folder, { recursive: true, force: true });
-    return { id, path: pagePath(store, id), changed };
+    return { id: scopedId(store.scope, id), path: pagePath(store, id), changed };
   } catch (error) {
     if (!isChanged()) rmSync(folder, { recursive: true, force: true });
     if (!isChanged() || !(error instanceof LoreError)) throw error;
     const message = `${error.message}; the page is unchanged, and your edit is kept in ${draft}`;
-    throw new LoreError(error.code, message, `lore edit ${shellWord(id)} --draft ${shellWord(draft)}`);
+    throw new LoreError(
+      error.code,
+      message,
+      `lore edit ${shellWord(scopedId(store.scope, id))} --draft ${shellWord(draft)}`,
+    );
   }
 }
 

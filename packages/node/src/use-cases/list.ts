@@ -1,16 +1,12 @@
 import { caseless, compareText } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openForReading } from "../store/reading.ts";
+import { Judge } from "../freshness/judge.ts";
+import { openForReading, type ReadingOptions } from "../store/reading.ts";
 import { openShelf } from "../store/shelf.ts";
 import { reportStrays, reportUnknownKinds } from "../store/skipped.ts";
 import { type PageSummary, summarise } from "../store/summary.ts";
 
-export interface ListOptions extends LoreOptions {
-  /** A folder of Markdown to list in place, instead of the store. */
-  in?: string | undefined;
-  /** Also list the retired pages. */
-  archived?: boolean | undefined;
+export interface ListOptions extends ReadingOptions {
   /** Keeps the pages of any of these kinds. */
   kinds?: readonly string[] | undefined;
   /** Keeps the pages that have all of these tags. */
@@ -18,7 +14,7 @@ export interface ListOptions extends LoreOptions {
 }
 
 export interface ListResult {
-  /** The folder that was listed, or `null` where the project has no store. */
+  /** The first of the folders that were listed, or `null` where there is no store. */
   folder: string | null;
   /** Newest first. */
   pages: PageSummary[];
@@ -26,20 +22,23 @@ export interface ListResult {
 
 export async function listPages(options: ListOptions = {}): Promise<ListResult> {
   const { kinds = [], tags = [] } = options;
-  const reading = await openForReading(options);
-  const open = openShelf(reading.collection, decodeForReading);
-  const unreadable = open.shelf.ids.filter((id) => open.shelf.text(id) === undefined);
-  reportStrays(
-    [...open.strays, ...unreadable.map((name) => ({ name, reason: "it cannot be read" }))],
-    reading.context,
-  );
-  const keys = open.shelf.ids
-    .filter((id) => !unreadable.includes(id))
-    .filter((id) => kinds.length === 0 || kinds.some((kind) => isSame(kind, open.shelf.page(id).kind)))
-    .filter((id) => tags.every((tag) => open.shelf.page(id).tags.some((has) => isSame(tag, has))));
-  const pages = (await summarise(keys, open, reading)).sort((a, b) => compareText(b.updated, a.updated));
-  if (pages.length === 0) reportUnknownKinds(kinds, reading.context);
-  return { folder: reading.store?.exists === false ? null : reading.collection.dir, pages };
+  const { places, root, context } = await openForReading(options);
+  const judge = new Judge(root, context);
+  const listed: PageSummary[][] = [];
+  for (const place of places) {
+    const open = openShelf(place, decodeForReading);
+    const { shelf, strays } = open;
+    const unreadable = shelf.ids.filter((id) => shelf.text(id) === undefined);
+    reportStrays([...strays, ...unreadable.map((name) => ({ name, reason: "it cannot be read" }))], context);
+    const keys = shelf.ids
+      .filter((id) => shelf.text(id) !== undefined)
+      .filter((id) => kinds.length === 0 || kinds.some((kind) => isSame(kind, shelf.page(id).kind)))
+      .filter((id) => tags.every((tag) => shelf.page(id).tags.some((has) => isSame(tag, has))));
+    listed.push(await summarise(keys, open, place, judge));
+  }
+  const pages = listed.flat().sort((a, b) => compareText(b.updated, a.updated));
+  if (pages.length === 0) reportUnknownKinds(kinds, context);
+  return { folder: places[0]?.dir ?? null, pages };
 }
 
 function isSame(a: string, b: string): boolean {

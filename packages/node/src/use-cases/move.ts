@@ -1,12 +1,13 @@
-import { planMove, withSlug } from "@lore/core/internal";
+import { LoreError } from "@lore/core";
+import { planMove, scopedId, shellWord, splitScope, withSlug } from "@lore/core/internal";
 import { logEvent } from "../log/log.ts";
 import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openStore } from "../store/open.ts";
+import { openHolder } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
-export interface MoveOptions extends LoreOptions {
+export interface MoveOptions extends ScopeOptions {
   from: string;
   to: string;
 }
@@ -21,14 +22,20 @@ export interface MoveResult {
 
 /** Renames a page, along with its history and every reference to it. */
 export async function movePage(options: MoveOptions): Promise<MoveResult> {
-  const { store, context } = await openStore(options);
+  const { store, context, name } = await openHolder(options.from, options);
+  const target = splitScope(options.to);
+  if (target.scope === "global" && store.scope === "project") {
+    const fix = `lore show ${shellWord(name)} | lore write --slug ${shellWord(options.to)} --body -`;
+    throw new LoreError("usage", "a page is renamed within its scope", fix);
+  }
   await refuseSecretsInWrite({ slug: options.to }, store.root, context);
   const { from, to, updated, notices } = await transact(store, context, {
     archived: true,
-    plan: (shelf) => planMove(shelf, options.from, options.to),
+    plan: (shelf) => planMove(shelf, name, target.name),
     applied: (plan, history) => history.move(plan.from, plan.to, (text) => withSlug(text, plan.to)),
   });
   notices.forEach(context.notify);
   logEvent(store, context, "move", { slug: from, to });
-  return { from, to, path: pagePath(store, to), updated };
+  const scoped = (page: string) => scopedId(store.scope, page);
+  return { from: scoped(from), to: scoped(to), path: pagePath(store, to), updated: updated.map(scoped) };
 }

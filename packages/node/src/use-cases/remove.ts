@@ -1,12 +1,12 @@
-import { planRemove } from "@lore/core/internal";
+import { planRemove, scopedId } from "@lore/core/internal";
 import { History } from "../history/history.ts";
 import { logEvent } from "../log/log.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openStore } from "../store/open.ts";
+import { openHolder } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
-export interface RemoveOptions extends LoreOptions {
+export interface RemoveOptions extends ScopeOptions {
   slug: string;
 }
 
@@ -22,13 +22,20 @@ export interface RemoveResult {
 }
 
 export async function removePage(options: RemoveOptions): Promise<RemoveResult> {
-  const { store, context } = await openStore(options);
+  const { store, context, name } = await openHolder(options.slug, options);
   const { id, updated, dangling, notices, edits } = await transact(store, context, {
     archived: true,
-    plan: (shelf) => planRemove(shelf, options.slug),
+    plan: (shelf) => planRemove(shelf, name),
   });
   notices.forEach(context.notify);
   logEvent(store, context, "remove", { slug: id });
   const undoable = new History(store.place, context).versions(id).at(-1) === edits[0]?.before;
-  return { id, path: pagePath(store, id), updated, dangling, undoable };
+  const scoped = (page: string) => scopedId(store.scope, page);
+  return {
+    id: scoped(id),
+    path: pagePath(store, id),
+    updated: updated.map(scoped),
+    dangling: dangling.map(scoped),
+    undoable,
+  };
 }

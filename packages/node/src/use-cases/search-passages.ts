@@ -1,13 +1,15 @@
 import type { Passage } from "@lore/core";
-import { rankPassages, readPassage, roundScore } from "@lore/core/internal";
+import { rankPassages, readPassage, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
 import { runSearch, type SearchOptions, type SearchReport, successorOf } from "../search/run-search.ts";
+import { placeAt } from "../store/reading.ts";
 
 export interface PassageHit extends Passage, Verdict {
   /** The page's id. */
   id: string;
   /** Below the folder for a search with `in`, and absolute otherwise. */
   path: string;
+  scope: Scope;
   score: number;
   superseded_by: string | null;
 }
@@ -20,20 +22,34 @@ export interface PassageResult extends SearchReport {
   results: PassageHit[];
 }
 
-/** As `searchPages`, but the results are passages, and `limit` counts those. */
+/** As `searchPages`, but the results are passages of pages, and `limit` counts those. */
 export async function searchPassages(options: SearchOptions): Promise<PassageResult> {
-  const { report, pages, terms, wordings, limit, reading, linesOf, judge } = await runSearch(options);
+  const {
+    report,
+    results: pages,
+    terms,
+    wordings,
+    limit,
+    reading,
+    linesOf,
+    judge,
+  } = await runSearch(options, { withNotes: false });
   const results = await judge.withVerdicts(
-    rankPassages(pages, limit),
-    ({ page }) => page.record,
+    rankPassages(
+      pages.map(({ hit }) => hit),
+      limit,
+    ),
+    ({ page }) => ({ ...page.record, scope: placeAt(reading, page.origin).scope }),
     ({ page, passage, score }) => {
-      const { id, path } = reading.identify(page.name);
+      const place = placeAt(reading, page.origin);
+      const { id, path } = place.identify(page.name);
       return {
         id,
-        path: reading.collection.inPlace ? page.name : path,
+        path: options.in === undefined ? path : page.name,
+        scope: place.scope,
         ...readPassage(passage, linesOf(page), terms),
         score: roundScore(score),
-        superseded_by: successorOf(page, reading),
+        superseded_by: successorOf(page, place),
       };
     },
   );

@@ -1,6 +1,7 @@
 import type { Passage } from "@lore/core";
-import { excerpt, type RankedPage, readPassage, roundScore } from "@lore/core/internal";
+import { excerpt, type RankedPage, readPassage, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
+import { identifyNote } from "../search/notes.ts";
 import {
   runSearch,
   type Search,
@@ -8,14 +9,20 @@ import {
   type SearchReport,
   successorOf,
 } from "../search/run-search.ts";
+import { placeAt } from "../store/reading.ts";
+
+/** Only a line that was added by hand is longer. */
+const LONGEST_NOTE = 1000;
 
 export interface Hit extends Verdict {
   id: string;
-  type: "page";
+  type: "page" | "fact" | "journal";
   slug: string;
+  /** For a fact or a journal entry, its text. */
   title: string;
+  /** For a journal entry, its type. For a fact, `fact`. */
   kind: string;
-  scope: "project";
+  scope: Scope;
   score: number;
   updated: string;
   status: string;
@@ -34,20 +41,21 @@ export interface SearchResult extends SearchReport {
   hits: Hit[];
 }
 
-/** Ranks the pages of the store, or of a folder. It never creates a store. */
+/** Ranks the pages, facts and journal entries of both scopes, or the pages of a folder. It never creates a store. */
 export async function searchPages(options: SearchOptions): Promise<SearchResult> {
-  const search = await runSearch(options);
+  const search = await runSearch(options, { withNotes: true });
   const hits = await search.judge.withVerdicts(
-    search.pages,
-    ({ record }) => record,
-    (page) => describe(page, search),
+    search.results,
+    ({ hit }) => ({ ...hit.record, scope: placeAt(search.reading, hit.origin).scope }),
+    ({ hit, isNote }) => (isNote ? describeNote : describePage)(hit, search),
   );
   return { ...search.report, hits };
 }
 
-function describe(page: RankedPage, { reading, terms, linesOf }: Search): Omit<Hit, keyof Verdict> {
+function describePage(page: RankedPage, { reading, terms, linesOf }: Search): Omit<Hit, keyof Verdict> {
+  const place = placeAt(reading, page.origin);
   const { title, kind, updated, status, sources } = page.record;
-  const { id, slug, path } = reading.identify(page.name);
+  const { id, slug, path } = place.identify(page.name);
   const best = page.passages[0];
   const passage = best ? readPassage(best.passage, linesOf(page), terms) : null;
   return {
@@ -56,15 +64,38 @@ function describe(page: RankedPage, { reading, terms, linesOf }: Search): Omit<H
     slug,
     title,
     kind,
-    scope: "project",
+    scope: place.scope,
     score: roundScore(page.score),
     updated,
     status,
-    superseded_by: successorOf(page, reading),
+    superseded_by: successorOf(page, place),
     sources,
     touching: page.touching,
     path,
     passage,
     snippet: excerpt(passage?.text ?? "", terms),
+  };
+}
+
+function describeNote(hit: RankedPage, { reading, terms }: Search): Omit<Hit, keyof Verdict> {
+  const place = placeAt(reading, hit.origin);
+  const { id, type, slug, path, line, label, date, text: whole } = identifyNote(hit, place);
+  const text = excerpt(whole, terms, LONGEST_NOTE);
+  return {
+    id,
+    type,
+    slug,
+    title: text,
+    kind: type === "fact" ? type : label,
+    scope: place.scope,
+    score: roundScore(hit.score),
+    updated: date,
+    status: "",
+    superseded_by: null,
+    sources: [],
+    touching: [],
+    path,
+    passage: { anchor: type === "fact" ? label : null, startLine: line, endLine: line, text },
+    snippet: text,
   };
 }

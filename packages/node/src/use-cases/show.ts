@@ -1,12 +1,14 @@
 import { extractSection } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openForReading } from "../store/reading.ts";
+import { Judge } from "../freshness/judge.ts";
+import { openHolder } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
+import { placeOfStore } from "../store/reading.ts";
 import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
 import { type PageSummary, summarise } from "../store/summary.ts";
 
-export interface ShowOptions extends LoreOptions {
+export interface ShowOptions extends ScopeOptions {
   /** An id, or a slug that one page has. `slug#Heading` stands for `section`. */
   slug: string;
   /** The heading of the one section to return. */
@@ -19,15 +21,15 @@ export interface ShowResult extends PageSummary {
 }
 
 export async function showPage(options: ShowOptions): Promise<ShowResult> {
-  const reading = await openForReading({ ...options, archived: true });
-  const open = openShelf(reading.collection, decodeForReading);
+  const [, typed = options.slug, heading] = /^([^#]+)#(.+)$/.exec(options.slug) ?? [];
+  const { store, context, name } = await openHolder(typed, options);
+  const place = placeOfStore(store, true);
+  const open = openShelf(place, decodeForReading);
   const { shelf } = open;
-  const [, name = options.slug, anchor] = shelf.has(options.slug)
-    ? []
-    : (/^([^#]+)#(.+)$/.exec(options.slug) ?? []);
-  const id = requirePage(shelf, name, "show", reading.store, reading.context);
+  const isHashInName = heading !== undefined && shelf.has(`${name}#${heading}`);
+  const id = isHashInName ? `${name}#${heading}` : requirePage(shelf, name, "show", store, context);
   const text = shelf.text(id) ?? "";
-  const section = options.section ?? anchor;
-  const [summary] = (await summarise([id], open, reading)) as [PageSummary];
+  const section = options.section ?? (isHashInName ? undefined : heading);
+  const [summary] = (await summarise([id], open, place, new Judge(store.root, context))) as [PageSummary];
   return { ...summary, text: section === undefined ? text : extractSection(id, text, section) };
 }

@@ -1,13 +1,13 @@
 import { LoreError } from "@lore/core";
-import { planVerify, type Repointing } from "@lore/core/internal";
+import { planVerify, planVerifyDate, type Repointing, scopedId } from "@lore/core/internal";
 import { Inspection, type Judged } from "../check/inspection.ts";
 import { logEvent } from "../log/log.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openStore } from "../store/open.ts";
+import { openHolderOfAll } from "../store/holder.ts";
+import type { ScopeOptions } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { transact } from "../store/transaction.ts";
 
-export interface VerifyOptions extends LoreOptions {
+export interface VerifyOptions extends ScopeOptions {
   slugs: readonly string[];
 }
 
@@ -26,26 +26,25 @@ export async function verifyPages(options: VerifyOptions): Promise<VerifyResult>
       "lore check, then lore verify SLUG…",
     );
   }
-  const { store, context } = await openStore(options);
+  const { store, context, names } = await openHolderOfAll(options.slugs, options);
   const inspection = new Inspection(store, context);
   const { judge } = inspection;
   const ids = [
-    ...new Set(options.slugs.map((slug) => requirePage(inspection.shelf, slug, "verify", store, context))),
+    ...new Set(names.map((slug) => requirePage(inspection.shelf, slug, "verify", store, context))),
   ];
   await inspection.verdictsWithMoves(ids);
   const codebase = await judge.codebase();
   const { moved, notices } = await transact(store, context, {
     archived: true,
-    plan: (shelf) =>
-      planVerify(
-        shelf,
-        ids.filter((id) => shelf.has(id)),
-        codebase,
-        judge.moves.placeOf,
-        context.now(),
-      ),
+    plan(shelf) {
+      const present = ids.filter((id) => shelf.has(id));
+      return store.scope === "global"
+        ? planVerifyDate(shelf, present, context.now())
+        : planVerify(shelf, present, codebase, judge.moves.placeOf, context.now());
+    },
   });
   notices.forEach(context.notify);
   logEvent(store, context, "verify", { slugs: ids });
-  return { pages: await new Inspection(store, context).verdicts(ids), fixed: moved };
+  const pages = await new Inspection(store, context).verdicts(ids);
+  return { pages: pages.map((page) => ({ ...page, id: scopedId(store.scope, page.id) })), fixed: moved };
 }

@@ -1,23 +1,26 @@
+import { LoreError } from "@lore/core";
 import {
   formatDiff,
   planWrite,
   redactEdit,
   type SectionChange,
   type Shelf,
+  scopedId,
+  splitScope,
   type WriteRequest,
 } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import { logEvent, loggingRefusal } from "../log/log.ts";
 import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
-import type { LoreOptions } from "../settings/context.ts";
-import { openStore } from "../store/open.ts";
+import { scopeAsked } from "../store/holder.ts";
+import { openStore, type ScopeOptions } from "../store/open.ts";
 import { findSimilar } from "../store/similar.ts";
 import { projectFiles } from "../store/sources.ts";
 import { pagePath } from "../store/store.ts";
 import { preview, transact } from "../store/transaction.ts";
 import { reportIgnoredPage } from "../store/visibility.ts";
 
-export interface WriteOptions extends LoreOptions, Omit<WriteRequest, "body"> {
+export interface WriteOptions extends ScopeOptions, Omit<WriteRequest, "body"> {
   /** Markdown, as text or as a file's bytes. Frontmatter in it fills in what the other options leave out. */
   body?: string | Uint8Array | undefined;
   /** Gate the write and return its diff, but change nothing. */
@@ -40,6 +43,27 @@ export interface WriteResult {
 
 /** Creates a page, or amends the one with this slug. The first write creates the store. */
 export async function writePage(options: WriteOptions): Promise<WriteResult> {
+  const { scope, name: slug } = scopeAsked(options.slug, options.scope);
+  if (scope !== "global") return writeInScope(options);
+  try {
+    return await writeInScope({
+      ...options,
+      scope,
+      slug,
+      supersedes: options.supersedes?.map((id) => splitScope(id).name),
+    });
+  } catch (error) {
+    if (!(error instanceof LoreError)) throw error;
+    // Followed as it is, the fix would put a private page in the repository.
+    throw new LoreError(
+      error.code,
+      error.message,
+      error.fix.replaceAll("lore write ", "lore write --scope global "),
+    );
+  }
+}
+
+async function writeInScope(options: WriteOptions): Promise<WriteResult> {
   const { store, context } = await openStore(options);
   const files = projectFiles(store, context);
   const body =
@@ -61,13 +85,14 @@ export async function writePage(options: WriteOptions): Promise<WriteResult> {
   reportIgnoredPage(store, id, context);
   const similar =
     mode === "create" && store.exists ? await findSimilar(store, id, edits[0]?.after ?? "", context) : [];
+  const scoped = (page: string) => scopedId(store.scope, page);
   return {
-    id,
+    id: scoped(id),
     path: pagePath(store, id),
     mode,
     changes,
-    superseded,
-    similar,
+    superseded: superseded.map(scoped),
+    similar: similar.map((page) => ({ ...page, id: scoped(page.id) })),
     diff: options.dryRun ? formatDiff(edits.map(redactEdit)) : null,
   };
 }

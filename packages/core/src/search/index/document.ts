@@ -36,6 +36,16 @@ export function readDocument(id: string, text: string, options: { lengthFloor: b
   };
 }
 
+/** A document that says nothing, for text that does not come from a page's file. */
+export const BLANK_DOCUMENT: Document = {
+  ...parsePage(""),
+  id: "",
+  description: [],
+  firstLine: 1,
+  flags: 0,
+  languages: ["en"],
+};
+
 export function languagesOf(head: string, body: string): Language[] {
   const latin = detectLanguage(`${head} ${body.slice(0, 2000)}`);
   return hasCyrillic(head) || hasCyrillic(body) ? [latin, "ru"] : [latin];

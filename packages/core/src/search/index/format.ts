@@ -16,7 +16,7 @@ import type { Extent } from "./bytes.ts";
  */
 
 /** Raise it with any change to the layout, or to the terms or the record that a text gives. */
-export const FORMAT_VERSION = 5;
+export const FORMAT_VERSION = 6;
 export const FOOTER_BYTES = 8;
 export const TERMS_PER_BLOCK = 128;
 
@@ -45,6 +45,7 @@ export interface Stamp {
   ino: number;
 }
 
+export const NO_STAMP: Stamp = { size: 0, mtimeMs: 0, ctimeMs: 0, ino: 0 };
 export const STAMP_WIDTH = 4;
 
 /** The columns of the table, each stored in one piece. `updated` is a date as the number YYYYMMDD. */
@@ -74,9 +75,10 @@ export interface PageRecord {
   end: number;
 }
 
-export type LabelType = "id" | "alias" | "kind" | "tag" | "language" | "source" | "glob" | "supersedes";
+export type LabelType =
+  "id" | "alias" | "kind" | "tag" | "language" | "source" | "glob" | "supersedes" | "status" | "replaced";
 
 /** Filters and references are stored as terms that no word can equal, so that they too are one lookup. */
 export function label(type: LabelType, value: string): string {
-  return `\u0001${type}:${type === "kind" || type === "tag" ? caseless(value) : value}`;
+  return `\u0001${type}:${type === "kind" || type === "tag" || type === "status" ? caseless(value) : value}`;
 }

@@ -98,6 +98,8 @@ function labelsOf(document: Document, aliases: string[]): string[] {
   return [
     label("id", document.id),
     label("kind", document.kind),
+    label("status", document.status),
+    ...(document.supersededBy === null ? [] : [label("replaced", "")]),
     ...document.languages
       .filter((language) => language !== "en")
       .map((language) => label("language", language)),

@@ -1,7 +1,8 @@
 import type { Corpus } from "../index/corpus.ts";
+import type { LabelType } from "../index/format.ts";
 import { byDateThenName } from "./order.ts";
 
-/** Follows supersession through the index. Either page's word for it is enough. */
+/** Follows supersession through the index. Either page's word for it is enough, within one folder. */
 export class Chains {
   readonly #corpus: Corpus;
   readonly #successors = new Map<number, number | undefined>();
@@ -28,18 +29,23 @@ export class Chains {
   #findSuccessor(page: number): number | undefined {
     const corpus = this.#corpus;
     const { id, aliases, supersededBy } = corpus.record(page);
-    const stamped = supersededBy === null ? undefined : this.#find(supersededBy);
+    const stamped = supersededBy === null ? undefined : this.#find(supersededBy, page);
     if (stamped !== undefined && stamped !== page) return stamped;
     return [id, ...aliases]
-      .filter((name) => name === id || this.#find(name) === page)
-      .flatMap((name) => corpus.labelled("supersedes", name))
+      .filter((name) => name === id || this.#find(name, page) === page)
+      .flatMap((name) => this.#beside(page, "supersedes", name))
       .filter((claimant) => claimant !== page)
       .sort((a, b) => byDateThenName(a, b, corpus))[0];
   }
 
-  #find(name: string): number | undefined {
-    const exact = this.#corpus.labelled("id", name);
-    const pages = exact.length > 0 ? exact : this.#corpus.labelled("alias", name);
+  #find(name: string, from: number): number | undefined {
+    const exact = this.#beside(from, "id", name);
+    const pages = exact.length > 0 ? exact : this.#beside(from, "alias", name);
     return pages.length === 1 ? pages[0] : undefined;
+  }
+
+  #beside(page: number, type: LabelType, value: string): number[] {
+    const corpus = this.#corpus;
+    return corpus.labelled(type, value).filter((other) => corpus.origin(other) === corpus.origin(page));
   }
 }

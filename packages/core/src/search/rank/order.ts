@@ -1,9 +1,14 @@
 import type { Corpus } from "../index/corpus.ts";
 
-/** The best `count` pages in order. Only equal scores fall to the later date, and then to the name. */
+/** The best `count` pages in order. Only equal scores fall to the nearer folder, to the later date, and then to the name. */
 export function bestPages(scores: Map<number, number>, count: number, corpus: Corpus): number[] {
   return [...scores.keys()]
-    .sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0) || byDateThenName(a, b, corpus))
+    .sort(
+      (a, b) =>
+        (scores.get(b) ?? 0) - (scores.get(a) ?? 0) ||
+        corpus.origin(a) - corpus.origin(b) ||
+        byDateThenName(a, b, corpus),
+    )
     .slice(0, count);
 }
 

@@ -1,7 +1,7 @@
 import type { PageRecord, PassageRecord } from "../index/format.ts";
 import { Chains } from "./chains.ts";
 import { fuse } from "./fuse.ts";
-import { matchWording, type Setting } from "./match-wording.ts";
+import { type MatchedWording, matchWording, type Setting } from "./match-wording.ts";
 import { bestPages } from "./order.ts";
 import { scorePassages } from "./passage-score.ts";
 import { scoreWordings } from "./score-wording.ts";
@@ -22,8 +22,12 @@ export interface Query {
 export interface RankedPage {
   /** The page's file name. */
   name: string;
+  /** The folder that it lies in, as `Part` numbers them. */
+  origin: number;
   record: PageRecord;
   score: number;
+  /** How many of a wording's words it has. Unlike a score, this compares across corpora. */
+  matched: number;
   touching: string[];
   supersededBy: string | null;
   /** The file name of the page that `supersededBy` names, if there is one. */
@@ -71,8 +75,10 @@ export function rankPages(query: Query, setting: Setting): Ranking {
       .filter(({ score }, index) => index === 0 || score > 0);
     return {
       name: corpus.name(page),
+      origin: corpus.origin(page),
       record,
       score: scores.get(rankedAs) ?? 0,
+      matched: Math.max(0, ...wordings.map((wording) => countMatched(wording, rankedAs))),
       touching: touches.get(page)?.paths ?? [],
       supersededBy: successor === undefined ? record.supersededBy : corpus.record(successor).id,
       successor: successor === undefined ? undefined : corpus.name(successor),
@@ -87,6 +93,10 @@ export function rankPages(query: Query, setting: Setting): Ranking {
     guessed: [...new Set(wordings.flatMap((wording) => wording.guessed))],
     unmatched: [...new Set(wordings.flatMap((wording) => wording.unmatched))],
   };
+}
+
+function countMatched({ weights }: MatchedWording, page: number): number {
+  return [...weights].reduce((sum, [clause, weight]) => sum + (clause.frequencies[page] ? weight : 0), 0);
 }
 
 function filterOf(

@@ -14,7 +14,7 @@ export interface Touch {
 export function findTouching(
   asked: readonly string[],
   formerly: (path: string) => string[],
-  setting: Setting,
+  setting: Pick<Setting, "corpus" | "globMatcher">,
 ): Map<number, Touch> {
   const touches = new Map<number, Touch>();
   for (const path of new Set(asked)) {
@@ -28,7 +28,10 @@ export function findTouching(
   return touches;
 }
 
-function pagesCiting(asked: string, { corpus, globMatcher }: Setting): [page: number, isDirect: boolean][] {
+function pagesCiting(
+  asked: string,
+  { corpus, globMatcher }: Pick<Setting, "corpus" | "globMatcher">,
+): [page: number, isDirect: boolean][] {
   const citation = parseCitation(asked.normalize("NFC"));
   const { path } = citation;
   const citing = (paths: string[]) => paths.flatMap((source) => corpus.labelled("source", source));

@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import {
+  FACTS_FILE,
+  hashText,
+  indexNotes,
+  JOURNAL_FILE,
+  parseFacts,
+  parseJournal,
+  Segment,
+} from "@lore/core/internal";
+import { trySavePrivately } from "../files/atomic.ts";
+import { readForReading } from "../files/text-file.ts";
+import { type BaseCover, coverOf, type DeltaCover, type NoteIndex } from "./notes.ts";
+import { type SegmentFiles, wholePart } from "./segment-files.ts";
+
+/** Each new line rewrites the delta, so the base is made anew before that gets slow. */
+const LONGEST_TAIL_CHARS = 30_000;
+const NO_BASE: BaseCover = { chars: 0, lines: 0, hash: "", badLines: [] };
+
+/** Indexes what the base lacks, and saves it. Nothing if this cache folder cannot be written to. */
+export async function updateNotes(
+  dir: string,
+  stamps: string,
+  saved: Segment | undefined,
+  files: SegmentFiles,
+): Promise<NoteIndex | undefined> {
+  const journal = readJournal(dir);
+  const known = coverOf<BaseCover>(saved);
+  let base = known && known.hash === hashText(journal.slice(0, known.chars)) ? saved : undefined;
+  if (journal.length - (coverOf<BaseCover>(base)?.chars ?? 0) > LONGEST_TAIL_CHARS) {
+    const bytes = await indexBase(journal);
+    // Windows cannot replace a file that is open.
+    files.close(files.basePath);
+    if (!trySavePrivately(files.basePath, bytes)) return undefined;
+    base = Segment.fromBytes(bytes);
+  }
+  const { bytes, index } = await indexDelta(dir, journal, stamps, base);
+  files.close(files.deltaPath);
+  return trySavePrivately(files.deltaPath, bytes) ? index : undefined;
+}
+
+export async function notesInMemory(dir: string): Promise<NoteIndex> {
+  return (await indexDelta(dir, readJournal(dir), "", undefined)).index;
+}
+
+function readJournal(dir: string): string {
+  return readForReading(join(dir, JOURNAL_FILE)) ?? "";
+}
+
+/** It ends with a whole line, since the last may still be being written. */
+function indexBase(journal: string): Promise<Uint8Array> {
+  const text = journal.slice(0, journal.lastIndexOf("\n") + 1);
+  const { entries, badLines } = parseJournal(text);
+  const cover: BaseCover = {
+    chars: text.length,
+    lines: text.split("\n").length - 1,
+    hash: hashText(text),
+    badLines,
+  };
+  return indexNotes(JSON.stringify(cover), [], entries);
+}
+
+async function indexDelta(dir: string, journal: string, stamps: string, base: Segment | undefined) {
+  const before = coverOf<BaseCover>(base) ?? NO_BASE;
+  const tail = parseJournal(journal.slice(before.chars), before.lines + 1);
+  const badLines = [...before.badLines, ...tail.badLines];
+  const cover: DeltaCover = { base: base ? before.hash : null, stamps, badLines };
+  const facts = parseFacts(readForReading(join(dir, FACTS_FILE)) ?? "");
+  const bytes = await indexNotes(JSON.stringify(cover), facts, tail.entries);
+  const parts = [...(base ? [base] : []), Segment.fromBytes(bytes)].map(wholePart);
+  return { bytes, index: { parts, badLines } };
+}

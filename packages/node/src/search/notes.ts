@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import {
+  FACTS_FILE,
+  factId,
+  JOURNAL_FILE,
+  loadLexicon,
+  type Note,
+  type Query,
+  type RankedPage,
+  type Ranking,
+  RECIPE,
+  rankPages,
+  readNote,
+  scopedId,
+} from "@lore/core/internal";
+import type { Indexes } from "../cache/with-index.ts";
+import { type Place, placeAt, type Reading } from "../store/reading.ts";
+import { nameSome } from "../store/skipped.ts";
+
+/** Ranks the facts and journal entries. Nothing where there are none. */
+export async function rankNotes(
+  indexes: Indexes,
+  reading: Reading,
+  query: Query,
+  ofPages: Ranking,
+): Promise<Ranking | undefined> {
+  const { corpus, badLines } = await indexes.ofNotes(reading.places);
+  for (const [origin, lines] of badLines.entries()) {
+    if (lines.length > 0) reading.context.notify(badLinesNotice(placeAt(reading, origin).dir, lines));
+  }
+  if (corpus.count === 0) return undefined;
+  // A word that pages have is no typo, though the few notes lack it.
+  const mayGuess = ofPages.unmatched.length + ofPages.guessed.length > 0;
+  const recipe = mayGuess ? RECIPE : { ...RECIPE, guessWeight: 0 };
+  return rankPages(query, { corpus, lexicon: await loadLexicon(corpus.languages()), recipe });
+}
+
+export function badLinesNotice(dir: string, lines: readonly number[]) {
+  return {
+    code: "bad_journal_line",
+    message: `${join(dir, JOURNAL_FILE)} has no entry at line ${nameSome(lines.map(String))}; the text is kept`,
+    fix: 'make it one line of JSON: {"date":"YYYY-MM-DD","type":"log","summary":"…"}',
+  };
+}
+
+/** The words that neither pages nor notes have as typed. */
+export function unknownToBoth(
+  pages: Ranking,
+  notes: Ranking | undefined,
+): Pick<Ranking, "unmatched" | "guessed"> {
+  if (!notes) return pages;
+  const unmatched = pages.unmatched.filter((word) => notes.unmatched.includes(word));
+  const unknownInNotes = [...notes.unmatched, ...notes.guessed];
+  const guessed = [...pages.guessed, ...pages.unmatched].filter(
+    (word) => unknownInNotes.includes(word) && !unmatched.includes(word),
+  );
+  return { unmatched, guessed };
+}
+
+export function identifyNote(
+  { name, record }: RankedPage,
+  { dir, scope }: Place,
+): Note & { id: string; slug: string; path: string } {
+  const note = readNote(name, record);
+  const [slug, file] =
+    note.type === "fact" ? [factId(note.text), FACTS_FILE] : [`journal:${note.line}`, JOURNAL_FILE];
+  return { ...note, id: scopedId(scope, slug), slug, path: join(dir, file) };
+}
