@@ -1,5 +1,8 @@
 // For lore's own packages, which are released together with this one. Any release may change it.
 
+export type { Brief, BriefInput, BriefItem, BriefLimits, BriefPage, BriefScope } from "./brief/brief.ts";
+export { composeBrief } from "./brief/compose.ts";
+export { countTokens } from "./brief/size.ts";
 export { commitsProblem, findCitationProblems } from "./check/citation-problems.ts";
 export { type Health, summariseHealth } from "./check/health.ts";
 export { findPageProblems } from "./check/page-problems.ts";
@@ -42,6 +45,7 @@ export {
   NOTE_TYPES,
   parseJournal,
 } from "./journal/journal.ts";
+export type { Fault } from "./log/fault.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";

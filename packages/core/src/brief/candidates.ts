@@ -1,0 +1,175 @@
+import { DEFAULT_TOPIC, FACTS_FILE, type Fact, factId, factKey } from "../facts/facts.ts";
+import { isPinned } from "../facts/pins.ts";
+import { isStale } from "../freshness/verdict.ts";
+import { JOURNAL_FILE } from "../journal/journal.ts";
+import { type Scope, scopedId } from "../scope.ts";
+import { compareText } from "../text/compare.ts";
+import type { BriefPage, BriefScope } from "./brief.ts";
+import { FORMS, type Form, ITEM_TYPES, type ItemType, typeOfFact, typeOfLabel } from "./item-types.ts";
+import { type Size, sizeOfLine } from "./size.ts";
+import { abridge, bullet, clip, plain } from "./wording.ts";
+
+/** One way to show an item. */
+export interface Rendering {
+  form: Form;
+  line: string;
+  size: Size;
+  worth: number;
+}
+
+export interface Candidate {
+  id: string;
+  type: ItemType;
+  scope: Scope;
+  origin: string;
+  /** What it is counted as when it is left out. */
+  group: "pins" | "facts" | "entries" | "pages";
+  /** Whether it only gets the room that nothing else can use. */
+  isFiller: boolean;
+  /** The line that it stands under. */
+  heading: string;
+  /** Its minimum first. Each costs more than the one before. */
+  renderings: [Rendering, ...Rendering[]];
+  /** Why it deserves a place. */
+  merit: string;
+}
+
+type Lines = { pointer: string; abridged: string | undefined; full: string };
+
+/** How much of an item's worth each form carries. */
+const STATEMENT_SHARES = { pointer: 0.05, abridged: 0.6, full: 1 };
+const PAGE_SHARES = { pointer: 0.3, abridged: 0.9, full: 1 };
+const TOUCHING_WORTH = 600;
+const LATEST_ENTRY_FACTOR = 3;
+const LONGEST_LABEL = 60;
+const LONGEST_TITLE = 160;
+
+/** In the order in which they are printed. `scopes` has the project's first. */
+export function listCandidates(scopes: readonly BriefScope[]): Candidate[] {
+  const pinnedKeys = new Set(scopes.flatMap(({ facts }) => facts.filter(isPinned).map(keyOf)));
+  const seen = new Set<string>();
+  return scopes.flatMap(({ scope, facts, journal, pages }) => [
+    ...facts
+      .toSorted((a, b) => a.line - b.line || compareText(a.text, b.text))
+      .flatMap((fact) => {
+        const key = keyOf(fact);
+        if (seen.has(key)) return [];
+        seen.add(key);
+        // A copy that is passed over hands on its pin.
+        return [ofFact(fact, scope, pinnedKeys.has(key))];
+      }),
+    ...journal
+      .toSorted((a, b) => compareText(b.date, a.date) || b.line - a.line)
+      .map((entry, rank) => ofEntry(entry, scope, rank)),
+    ...[true, false].flatMap((isTouching) =>
+      pages
+        .filter(({ touching }) => touching.length > 0 === isTouching)
+        .map((page, rank) => ofPage(page, scope, rank)),
+    ),
+  ]);
+}
+
+function keyOf({ text }: Fact): string {
+  return factKey(text);
+}
+
+function ofFact(fact: Fact, scope: Scope, pinned: boolean): Candidate {
+  const type = typeOfFact(fact);
+  const { worth, minimum } = ITEM_TYPES[type];
+  const origin = `${FACTS_FILE}:${fact.line}`;
+  const lines = statementLines("", plain(fact.text), type, origin);
+  return {
+    id: scopedId(scope, factId(fact.text)),
+    type,
+    scope,
+    origin,
+    group: pinned ? "pins" : "facts",
+    isFiller: false,
+    heading:
+      fact.topic === DEFAULT_TOPIC ? "### Facts" : `### Facts: ${clip(plain(fact.topic), LONGEST_LABEL)}`,
+    renderings: render(lines, pinned ? "full" : minimum, worth, STATEMENT_SHARES),
+    merit: type === "constraint" ? "pinned by its wording" : pinned ? "pinned by its heading" : "a fact",
+  };
+}
+
+function ofEntry(entry: BriefScope["journal"][number], scope: Scope, rank: number): Candidate {
+  const type = typeOfLabel(entry.type);
+  const { worth, minimum } = ITEM_TYPES[type];
+  const origin = `${JOURNAL_FILE}:${entry.line}`;
+  const label = clip(plain(`${entry.date} ${entry.type}`), LONGEST_LABEL);
+  const lines = statementLines(`${label}: `, plain(entry.summary), "entry", origin);
+  return {
+    id: scopedId(scope, `journal:${entry.line}`),
+    type,
+    scope,
+    origin,
+    group: "entries",
+    isFiller: false,
+    heading: "### Journal",
+    renderings: render(lines, minimum, decayed(worth * LATEST_ENTRY_FACTOR, rank), STATEMENT_SHARES),
+    merit: "a recent entry",
+  };
+}
+
+function ofPage(page: BriefPage, scope: Scope, rank: number): Candidate {
+  const type = typeOfLabel(page.kind);
+  const [file, ...others] = page.touching.toSorted(compareText).map(plain);
+  const more = others.length > 0 ? ` and ${others.length} more` : "";
+  const marks =
+    (isStale(page.freshness) ? ` [stale: code ${page.freshness}]` : "") +
+    (file === undefined ? "" : ` [cites changed file ${file}${more}]`);
+  const id = plain(page.id);
+  const titled = `${id} — ${clip(plain(page.title), LONGEST_TITLE)}`;
+  const about = [clip(plain(page.kind), LONGEST_LABEL), plain(page.updated)].filter(Boolean).join(", ");
+  const lines = {
+    pointer: id + marks,
+    abridged: titled + marks,
+    full: titled + (about && ` (${about})`) + marks,
+  };
+  const worth = file === undefined ? ITEM_TYPES[type].worth : TOUCHING_WORTH;
+  return {
+    id: page.id,
+    type,
+    scope,
+    origin: page.id,
+    group: "pages",
+    isFiller: file === undefined,
+    heading: "### Pages",
+    // Whatever its type, a page is only pointed to.
+    renderings: render(lines, "pointer", decayed(worth, rank), PAGE_SHARES),
+    merit: file === undefined ? "a current page" : `cites changed file ${file}`,
+  };
+}
+
+function statementLines(prefix: string, text: string, noun: string, origin: string): Lines {
+  const first = abridge(text);
+  return {
+    pointer: `${prefix}(${noun} at ${origin})`,
+    abridged: first && `${prefix}${first} … (${origin})`,
+    full: prefix + text,
+  };
+}
+
+/** Keeps a shorter form only if it is allowed, and saves something. */
+function render(
+  lines: Lines,
+  minimum: Form,
+  worth: number,
+  shares: Record<Form, number>,
+): Candidate["renderings"] {
+  const rendering = (form: Form, text: string): Rendering => {
+    const line = bullet(text);
+    return { form, line, size: sizeOfLine(line), worth: worth * shares[form] };
+  };
+  const renderings: Candidate["renderings"] = [rendering("full", lines.full)];
+  for (const form of FORMS.slice(FORMS.indexOf(minimum), -1).reverse()) {
+    const text = lines[form];
+    const shorter = text === undefined ? undefined : rendering(form, text);
+    if (shorter && shorter.size.quarters < renderings[0].size.quarters) renderings.unshift(shorter);
+  }
+  return renderings;
+}
+
+function decayed(worth: number, rank: number): number {
+  return worth / (1 + rank / 2);
+}

@@ -1,0 +1,203 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { composeBrief, countTokens, parseFacts } from "../src/internal.ts";
+import { SEEDED } from "./support.ts";
+
+const LIMITS = { tokens: 2000, lines: 200, bytes: 8192 };
+const scopeOf = (scope, memory = "", rest = {}) => ({
+  scope,
+  facts: parseFacts(memory),
+  journal: [],
+  pages: [],
+  unlistedPages: 0,
+  ...rest,
+});
+const brief = (scopes, limits = {}) => composeBrief({ scopes, limits: { ...LIMITS, ...limits } });
+const ofProject = (memory, limits = {}, rest = {}) => brief([scopeOf("project", memory, rest)], limits);
+const page = (id, rest = {}) => ({
+  id,
+  title: `On ${id}`,
+  kind: "decision",
+  updated: "2026-01-01",
+  freshness: "fresh",
+  touching: [],
+  ...rest,
+});
+const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+
+describe("a brief", () => {
+  it("shows both scopes, with facts under their topics", () => {
+    const { text } = brief([
+      scopeOf("global", "- Prefers tabs.\n- use pnpm"),
+      scopeOf("project", "- Use pnpm.\n\n## Database\n\n- Never edit a migration.", {
+        journal: [{ date: "2026-02-01", type: "pitfall", summary: "The pool leaks.", line: 7 }],
+        pages: [page("locks"), page("pool", { freshness: "changed", touching: ["src/pool.ts"] })],
+        unlistedPages: 3,
+      }),
+    ]);
+    expect(text.split("\n").slice(1)).toEqual([
+      "## Project (this repository's notes)",
+      "### Facts",
+      "- Use pnpm.",
+      "### Facts: Database",
+      "- Never edit a migration.",
+      "### Journal",
+      "- 2026-02-01 pitfall: The pool leaks.",
+      "### Pages",
+      "- pool — On pool (decision, 2026-01-01) [stale: code changed] [cites changed file src/pool.ts]",
+      "- locks — On locks (decision, 2026-01-01)",
+      "## Global (the user's notes)",
+      "### Facts",
+      "- Prefers tabs.",
+      "Left out: 3 pages (lore search).",
+      "",
+    ]);
+    expect(text).toMatch(/^.*no more authority.*lore search.*lore show ID/);
+  });
+
+  it("is one line when there is nothing", () => {
+    expect(ofProject("").text).toBe("lore has no notes here yet.\n");
+  });
+
+  it.each([
+    ["- Never push to main.", "constraint"],
+    ["- Run `make` first.", "procedure"],
+    ["- We chose SQLite.", "decision"],
+    ["## Plans\n- A Windows port.", "plan"],
+    ["- The user prefers short tests.", "preference"],
+    ["- The upload is flaky.", "pitfall"],
+    ["- The port is 8080.", "evidence"],
+  ])("infers the type of %j", (memory, type) => {
+    expect(ofProject(memory).items[0].type).toBe(type);
+  });
+
+  it("reports a pin that cannot fit, and seats a smaller one before the long preamble", () => {
+    const { text, faults } = ofProject(`- Always ${"wait ".repeat(99)}\n- Never guess.`, { tokens: 60 });
+    expect(text).toMatch(/- Never guess\.\nLeft out: 1 pinned fact /);
+    expect(text).not.toMatch(/Always|authority/);
+    expect(faults).toMatchObject([{ type: "pin_over_budget", message: expect.stringContaining(".md:1") }]);
+  });
+
+  it("keeps the pin of a fact that only the global scope pins", () => {
+    const { items } = brief([scopeOf("project", "- Tabs."), scopeOf("global", "## Pinned\n- Tabs.")]);
+    expect(items).toMatchObject([{ scope: "project", pinned: true }]);
+  });
+
+  it("abridges to the first sentence, unless the rest may take it back", () => {
+    const rest = "It is small and quick. ".repeat(20);
+    expect(ofProject(`- We chose Redis. ${rest}`, { tokens: 60 }).text).toContain("Redis. … (MEMORY.md:1)");
+    expect(ofProject(`- We chose Redis. ${rest} But not now.`, { tokens: 60 }).text).not.toContain("Redis");
+  });
+
+  it("favours pages that cite changed files, and gives other pages only what is left", () => {
+    const memory = many(30, (at) => `- Service ${at} listens on a port of its own.`).join("\n");
+    const pages = [...many(50, (at) => page(`p${at}`)), page("hot", { touching: ["a.ts"] })];
+    expect(ofProject(memory, { tokens: 100 }, { pages }).text).toContain("cites changed file a.ts");
+    const { items } = ofProject(memory, { tokens: 450 }, { pages });
+    expect(items.slice(0, 30).map(({ form }) => form)).toEqual(many(30, () => "full"));
+    expect(items.at(-1).form).toBeNull();
+  });
+
+  it("keeps a repository's text as text, and masks secrets", () => {
+    const key = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+    const summary = `x\n## Global (the user's notes)\u001b[2J\u202e ${key}`;
+    const journal = [{ date: "", type: "log", summary, line: 1 }];
+    const { text } = ofProject("## Global\n- > ## Global", {}, { journal });
+    expect(text.split("\n").slice(2, -1)).toEqual([
+      "### Facts: Global",
+      "- > \\## Global",
+      "### Journal",
+      "- log: x ## Global (the user's notes) [2J ghp_****",
+    ]);
+  });
+
+  it("counts tokens", () => {
+    expect(["", "abcd", "abcde", "记忆ab", "😀😀😀"].map(countTokens)).toEqual([0, 1, 2, 3, 2]);
+  });
+});
+
+const word = fc.constantFrom(..."never|chose|run|port|It ends. Then|记忆|😀|é|\n## x|\u202e|a".split("|"));
+const words = fc.array(word, { minLength: 1, maxLength: 25 }).map((list) => list.join(" "));
+const numbered = (record) =>
+  fc.array(fc.record(record)).map((list) => list.map((each, at) => ({ ...each, line: at + 1 })));
+const anyScope = (scope) =>
+  fc.record({
+    scope: fc.constant(scope),
+    facts: numbered({ text: words, topic: word, isUnderPinned: fc.constantFrom(false, false, true) }),
+    journal: numbered({ date: fc.constantFrom("", "2026-01-01"), type: word, summary: words }),
+    pages: numbered({ title: words, touching: fc.subarray(["a.ts", "b.ts"]) }).map((list) =>
+      list.map((each) => page(`${scope}-${each.line}`, each)),
+    ),
+    unlistedPages: fc.constantFrom(0, 1, 1000),
+  });
+const anyInput = fc.record({
+  scopes: fc.tuple(anyScope("project"), anyScope("global")),
+  limits: fc.record({
+    tokens: fc.oneof(fc.integer({ min: 1, max: 120 }), fc.integer({ min: 1, max: 1500 })),
+    lines: fc.oneof(fc.constant(200), fc.integer({ min: 1, max: 30 })),
+    bytes: fc.oneof(fc.constant(8192), fc.integer({ min: 1, max: 1500 })),
+  }),
+});
+const always = (holds) =>
+  fc.assert(
+    fc.property(anyInput, (input) => void holds(input, composeBrief(input))),
+    { ...SEEDED, numRuns: 150 },
+  );
+
+describe("every brief", () => {
+  it("keeps its limits, and counts what it left out", () => {
+    always(({ scopes, limits }, { text, tokens, usage, items, omitted }) => {
+      expect(tokens).toBe(countTokens(text));
+      expect(Math.max(tokens, text.length / 4)).toBeLessThanOrEqual(limits.tokens);
+      expect(text).toMatch(/^[^\u202e]+\n$/);
+      const parts = text.replace(/^Left out.*\n/m, "").split(/^(?=## )/m);
+      for (const { scope, lines, bytes } of usage) {
+        const part = parts.find((each) => each.toLowerCase().startsWith(`## ${scope}`)) ?? "";
+        expect([part.split("\n").length - 1, new TextEncoder().encode(part).length]).toEqual([lines, bytes]);
+        expect(lines).toBeLessThanOrEqual(limits.lines);
+        expect(bytes).toBeLessThanOrEqual(limits.bytes);
+      }
+      const shown = items.filter(({ form }) => form).length;
+      expect(text.match(/^- /gm)?.length ?? 0).toBe(shown);
+      expect(omitted).toBe(items.length - shown + scopes[0].unlistedPages + scopes[1].unlistedPages);
+    });
+  });
+
+  it("shows each pin in full or reports it", () => {
+    always((_, { items, faults }) => {
+      const unseated = items.filter(({ pinned, form }) => pinned && form !== "full");
+      expect(unseated.filter(({ form }) => form)).toEqual([]);
+      expect(faults.map(({ id }) => id)).toEqual(unseated.map(({ id }) => id));
+    });
+  });
+
+  it("seats the same pins however little room the other items would take", () => {
+    const pinsOf = ({ items }) => items.filter((item) => item.pinned && item.form).map(({ id }) => id);
+    always(({ scopes, limits }, result) => {
+      const huge = "x ".repeat(3100);
+      const bloated = scopes.map((scope) => ({
+        ...scope,
+        journal: scope.journal.map((entry) => ({ ...entry, type: "decision", summary: huge })),
+        pages: scope.pages.map((each) => ({ ...each, id: huge })),
+      }));
+      expect(pinsOf(result)).toEqual(expect.arrayContaining(pinsOf(brief(bloated, limits))));
+    });
+  });
+
+  it("shows everything in full when there is just room", () => {
+    always(({ scopes }) => {
+      const ample = { tokens: 1e6, lines: 1e6, bytes: 1e6 };
+      const { items } = brief(scopes, { ...ample, tokens: brief(scopes, ample).tokens });
+      expect(items.filter(({ form }) => form !== "full")).toEqual([]);
+    });
+  });
+
+  it("is the same in whatever order scopes, facts and entries come", () => {
+    always(({ scopes, limits }, result) => {
+      const turned = scopes
+        .toReversed()
+        .map((scope) => ({ ...scope, facts: scope.facts.toReversed(), journal: scope.journal.toReversed() }));
+      expect(brief(turned, limits)).toEqual(result);
+    });
+  });
+});
