@@ -15,6 +15,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["archive", async () => (await import("./commands/archive.ts")).ArchiveCommand],
   ["toc", async () => (await import("./commands/toc.ts")).TocCommand],
   ["scan", async () => (await import("./commands/scan.ts")).ScanCommand],
+  ["trace", async () => (await import("./commands/trace.ts")).TraceCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
   ["hook", async () => (await import("./commands/hook.ts")).HookCommand],

@@ -8,6 +8,8 @@ export const ERROR_CODES = [
   "ambiguous_slug",
   "unknown_section",
   "unknown_ref",
+  "unknown_trace",
+  "ambiguous_trace",
   "no_editor",
   "no_body",
   "no_title",

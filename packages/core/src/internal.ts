@@ -47,6 +47,7 @@ export {
 } from "./journal/journal.ts";
 export type { Fault } from "./log/fault.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
+export { gatherFaults, parseTraces, type SeenFault, type Trace, type TraceEvent } from "./log/traces.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";
 export { ARCHIVE, isArchived, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "./page/rules.ts";

@@ -1,5 +1,5 @@
 export { type ErrorCode, LoreError } from "@lore/core";
-export type { CitationVerdict, Freshness, Notice, Scope } from "@lore/core/internal";
+export type { CitationVerdict, Fault, Freshness, Notice, Scope, SeenFault, Trace } from "@lore/core/internal";
 export type { Verdict } from "./freshness/judge.ts";
 export type { SearchOptions } from "./search/run-search.ts";
 export type { LoreOptions } from "./settings/context.ts";
@@ -18,6 +18,7 @@ export { type PassageHit, type PassageResult, searchPassages } from "./use-cases
 export { type ShowOptions, type ShowResult, showPage } from "./use-cases/show.ts";
 export { readStats, type StatsOptions, type StatsResult } from "./use-cases/stats.ts";
 export { type TocOptions, type TocResult, tableOfContents } from "./use-cases/toc.ts";
+export { readTraces, type TraceOptions, type TraceResult } from "./use-cases/traces.ts";
 export {
   type RestoreResult,
   restoreStore,

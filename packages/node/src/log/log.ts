@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { LoreError } from "@lore/core";
-import { localTimestamp, redact } from "@lore/core/internal";
+import { localTimestamp, redact, type TraceEvent } from "@lore/core/internal";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
 import { appendPlainFile, readPlainFile } from "../files/plain-file.ts";
@@ -12,6 +12,7 @@ import type { Store } from "../store/store.ts";
 const LARGEST_LOG_BYTES = 1 << 20;
 const LONGEST_VALUE = 300;
 const LONGEST_LIST = 20;
+const LONGEST_TRACE_LIST = 100;
 
 /** The first is lore's own, for an agent that exports none. */
 const SESSION_VARIABLES = [
@@ -31,12 +32,38 @@ export function logEvent(
   event: string,
   details: Record<string, unknown>,
 ): void {
-  if (!store.exists || !hideLog(store)) return;
+  append(store, context, event, details, LONGEST_LIST);
+}
+
+/** Logs a record that `lore trace` shows. Returns its id, if it was written. */
+export function logTrace(
+  store: Store,
+  context: Context,
+  event: TraceEvent,
+  details: Record<string, unknown>,
+): string | undefined {
+  // Nothing rests on an id being hard to guess, and node:crypto is slow to load.
+  const id = Math.floor(Math.random() * 2 ** 32)
+    .toString(16)
+    .padStart(8, "0");
+  return append(store, context, event, { ...details, id }, LONGEST_TRACE_LIST) ? id : undefined;
+}
+
+function append(
+  store: Store,
+  context: Context,
+  event: string,
+  details: Record<string, unknown>,
+  longestList: number,
+): boolean {
+  if (!store.exists || !hideLog(store)) return false;
   const session = SESSION_VARIABLES.map((name) => context.env[name]).find(Boolean);
   const record = { ts: localTimestamp(context.now()), event, session, ...details };
   const path = join(store.dir, LOG_FILE);
-  const size = appendPlainFile(path, `${JSON.stringify(record, shorten)}\n`, 0o600) ?? 0;
-  if (size > LARGEST_LOG_BYTES) dropOlderHalf(path);
+  const line = JSON.stringify(record, (_key, value) => shorten(value, longestList));
+  const size = appendPlainFile(path, `${line}\n`, 0o600);
+  if (size !== undefined && size > LARGEST_LOG_BYTES) dropOlderHalf(path);
+  return size !== undefined;
 }
 
 /** Runs a change, and logs its refusal. */
@@ -60,9 +87,9 @@ export function readLog(store: Store): string {
 }
 
 /** Redacts first, since a secret that is cut short may no longer look like one. */
-function shorten(_key: string, value: unknown): unknown {
+function shorten(value: unknown, longestList: number): unknown {
   if (typeof value === "string") return redact(value).slice(0, LONGEST_VALUE);
-  return Array.isArray(value) ? value.slice(0, LONGEST_LIST) : value;
+  return Array.isArray(value) ? value.slice(0, longestList) : value;
 }
 
 /** A line that another process appends meanwhile can be lost, which is cheaper than a lock on every search. */
