@@ -10,6 +10,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["mv", async () => (await import("./commands/mv.ts")).MoveCommand],
   ["rm", async () => (await import("./commands/rm.ts")).RemoveCommand],
   ["undo", async () => (await import("./commands/undo.ts")).UndoCommand],
+  ["brief", async () => (await import("./commands/brief.ts")).BriefCommand],
   ["check", async () => (await import("./commands/check.ts")).CheckCommand],
   ["verify", async () => (await import("./commands/verify.ts")).VerifyCommand],
   ["archive", async () => (await import("./commands/archive.ts")).ArchiveCommand],

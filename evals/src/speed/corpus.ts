@@ -25,11 +25,7 @@ export const QUERIES = ["prose", "keywords"]
 
 /** Pages of about 1,700 characters: English words at their natural frequencies, and rare words without end. */
 export function* generatePages(count: number): Generator<SetPage> {
-  const random = seededRandom(1);
-  // Ranks with this tail give a vocabulary of that growth.
-  const rareRank = () => Math.floor(100 * (1 - random()) ** (HEAPS_EXPONENT / (HEAPS_EXPONENT - 1)));
-  const word = () => (random() < RARE_SHARE ? rareWord(rareRank()) : pick(ENGLISH, random));
-  const words = (length: number) => Array.from({ length }, word).join(" ");
+  const words = wordSource(1);
   for (let number = 0; number < count; number++) {
     yield {
       slug: `page-${number}`,
@@ -41,6 +37,19 @@ export function* generatePages(count: number): Generator<SetPage> {
       supersedes: [],
     };
   }
+}
+
+export function generateSentences(count: number): string[] {
+  const words = wordSource(2);
+  return Array.from({ length: count }, () => `${words(14)}.`);
+}
+
+function wordSource(seed: number): (length: number) => string {
+  const random = seededRandom(seed);
+  // Ranks with this tail give a vocabulary of that growth.
+  const rareRank = () => Math.floor(100 * (1 - random()) ** (HEAPS_EXPONENT / (HEAPS_EXPONENT - 1)));
+  const word = () => (random() < RARE_SHARE ? rareWord(rareRank()) : pick(ENGLISH, random));
+  return (length) => Array.from({ length }, word).join(" ");
 }
 
 function rareWord(rank: number): string {

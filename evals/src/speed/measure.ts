@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { median } from "../statistics.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** The least that a search which is never stale can cost: Node starts, and asks after every page. */
@@ -47,4 +48,16 @@ export class Stopwatch {
     this.time(process.execPath, ["-r", probe, ...args]);
     return (Number(readFileSync(`${probe}.out`, "utf8")) * 1024) / 1e6;
   }
+}
+
+/** A table's row: the median ratio of runs that take turns, and the median time of the second. */
+export function pairedRow(
+  name: string,
+  rounds: number,
+  base: (round: number) => number,
+  measured: (round: number) => number,
+): string[] {
+  const pairs = Array.from({ length: rounds }, (_, round) => ({ base: base(round), ms: measured(round) }));
+  const ratio = median(pairs.map((pair) => pair.ms / pair.base));
+  return [name, `${ratio.toFixed(2)} ×`, `${Math.round(median(pairs.map(({ ms }) => ms)))} ms`];
 }

@@ -1,10 +1,9 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { printTable } from "../report.ts";
-import { median } from "../statistics.ts";
 import { LORE_BIN, type Workspace } from "../workspace.ts";
 import { QUERIES } from "./corpus.ts";
-import { Stopwatch } from "./measure.ts";
+import { pairedRow, Stopwatch } from "./measure.ts";
 import { writeProject } from "./store.ts";
 
 const PAGES = 1000;
@@ -28,16 +27,6 @@ export function reportVerdictCost(workspace: Workspace): void {
   for (const run of [cited, cited, bare, bare]) run(...search(0));
   cited("check", "--strict");
 
-  const row = (
-    name: string,
-    rounds: number,
-    base: (round: number) => number,
-    measured: (round: number) => number,
-  ) => {
-    const pairs = Array.from({ length: rounds }, (_, round) => ({ base: base(round), ms: measured(round) }));
-    const ratio = median(pairs.map((pair) => pair.ms / pair.base));
-    return [name, `${ratio.toFixed(2)} ×`, `${Math.round(median(pairs.map(({ ms }) => ms)))} ms`];
-  };
   const afresh = (run: (round: number) => number) => (round: number) => {
     forgetVerdicts();
     return run(round);
@@ -51,10 +40,10 @@ export function reportVerdictCost(workspace: Workspace): void {
     `Verdicts, ${PAGES} pages citing ${PAGES} files`,
     ["", "Ratio", "Time"],
     [
-      row("Warm search, over one with nothing to check", 80, searchBare, searchCited),
-      row("`check`, over a warm search", 9, searchCited, check),
-      row("`check` when every cited file must be read", 5, searchCited, afresh(check)),
-      row(
+      pairedRow("Warm search, over one with nothing to check", 80, searchBare, searchCited),
+      pairedRow("`check`, over a warm search", 9, searchCited, check),
+      pairedRow("`check` when every cited file must be read", 5, searchCited, afresh(check)),
+      pairedRow(
         "A search when every hit's file must be read, over one with nothing to check",
         20,
         searchBare,

@@ -6,6 +6,7 @@ export type { LoreOptions } from "./settings/context.ts";
 export type { StoreMode } from "./store/store.ts";
 export type { PageSummary } from "./store/summary.ts";
 export { type ArchiveOptions, type ArchiveResult, archivePage } from "./use-cases/archive.ts";
+export { type BriefOptions, type BriefResult, readBrief } from "./use-cases/brief.ts";
 export { type CheckOptions, type CheckProblem, type CheckResult, checkPages } from "./use-cases/check.ts";
 export { type EditOptions, type EditResult, editPage } from "./use-cases/edit.ts";
 export { type InitOptions, type InitResult, initStore } from "./use-cases/init.ts";

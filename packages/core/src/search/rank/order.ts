@@ -15,3 +15,16 @@ export function bestPages(scores: Map<number, number>, count: number, corpus: Co
 export function byDateThenName(a: number, b: number, corpus: Corpus): number {
   return corpus.updated(b) - corpus.updated(a) || (corpus.name(a) < corpus.name(b) ? -1 : 1);
 }
+
+/** The first `count` pages by date and then by name. Each page is looked up once, since there may be thousands. */
+export function newestPages(pages: readonly number[], count: number, corpus: Corpus): number[] {
+  const dates = pages.map((page) => corpus.updated(page));
+  const cutoff = Uint32Array.from(dates).sort().at(-count) ?? 0;
+  return pages
+    .flatMap((page, at) =>
+      (dates[at] ?? 0) < cutoff ? [] : { page, date: dates[at] ?? 0, name: corpus.name(page) },
+    )
+    .sort((a, b) => b.date - a.date || (a.name < b.name ? -1 : 1))
+    .slice(0, count)
+    .map(({ page }) => page);
+}

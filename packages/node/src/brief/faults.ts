@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import { FACTS_FILE, type Fault, findConflict, JOURNAL_FILE, type Scope } from "@lore/core/internal";
+import { readQueue } from "../facts/queue.ts";
+import { entryAt } from "../files/paths.ts";
+import { readForReading } from "../files/text-file.ts";
+import { nameSome } from "../store/skipped.ts";
+import type { Store } from "../store/store.ts";
+
+/** What keeps a store's facts or entries from the agent right now. */
+export function presentFaults(store: Store, badJournalLines: readonly number[]): Fault[] {
+  const { dir, scope } = store;
+  const { staged, badLines } = readQueue(store);
+  const corrupt = (file: string, what: string): Fault[] => [
+    { type: "corrupt_file", message: `${join(dir, file)} ${what}`, id: file, scope },
+  ];
+  const withBadLines = (file: string, lines: readonly number[]) =>
+    lines.length === 0 ? [] : corrupt(file, `cannot be read at line ${nameSome(lines.map(String))}`);
+  const conflict = findConflict(readForReading(join(dir, FACTS_FILE)) ?? "");
+  return [
+    ...[FACTS_FILE, JOURNAL_FILE].flatMap((file) =>
+      entryAt(join(dir, file))?.isFile() === false
+        ? corrupt(file, "is not a regular file, so it is not read")
+        : [],
+    ),
+    ...(conflict === undefined ? [] : corrupt(FACTS_FILE, `has git conflict markers at line ${conflict}`)),
+    ...withBadLines(JOURNAL_FILE, badJournalLines),
+    ...withBadLines(PENDING_FILE, badLines),
+    ...unflushed(staged.length, scope),
+  ];
+}
+
+function unflushed(count: number, scope: Scope): Fault[] {
+  const message = `${count} staged fact(s) in the ${scope} scope wait for lore flush`;
+  return count === 0 ? [] : [{ type: "unflushed_write", message, id: PENDING_FILE, scope }];
+}

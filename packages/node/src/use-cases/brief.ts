@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { LoreError } from "@lore/core";
+import {
+  type Brief,
+  type BriefItem,
+  type BriefLimits,
+  type BriefScope,
+  composeBrief,
+  FACT_ARCHIVE,
+  FACTS_FILE,
+  type Fault,
+  latestEntries,
+  parseFacts,
+  SCOPES,
+} from "@lore/core/internal";
+import { presentFaults } from "../brief/faults.ts";
+import { findPointers } from "../brief/pointers.ts";
+import { measureScope, type ScopeSize } from "../brief/sizes.ts";
+import { withIndex } from "../cache/with-index.ts";
+import { readForReading } from "../files/text-file.ts";
+import { changedFiles } from "../git/changed-files.ts";
+import { logTrace } from "../log/log.ts";
+import type { ScopeOptions } from "../store/open.ts";
+import { openForReading, type Reading } from "../store/reading.ts";
+
+const LATEST_ENTRIES = 5;
+
+export interface BriefOptions extends ScopeOptions {
+  /** In tokens. The default is the setting `maxMemoryTokens`. */
+  budget?: number | undefined;
+  /** Also return how each item was chosen, and the sizes of each scope. */
+  explain?: boolean | undefined;
+}
+
+export interface BriefResult {
+  /** Empty where lore is turned off. */
+  text: string;
+  tokens: number;
+  /** How many facts, recent entries and current pages are not in the text. */
+  omitted: number;
+  faults: Fault[];
+  budget: number;
+  enabled: boolean;
+  /** With `explain`. */
+  items?: BriefItem[];
+  scopes?: ScopeSize[];
+}
+
+/** What an agent should load first, within a budget. It never creates a store. */
+export async function readBrief(options: BriefOptions = {}): Promise<BriefResult> {
+  const reading = await openForReading({ ...options, in: undefined, archived: false });
+  const { enabled, maxMemoryTokens, maxInjectLines: lines, maxInjectBytes: bytes } = reading.settings;
+  const budget = options.budget ?? maxMemoryTokens;
+  if (!Number.isInteger(budget) || budget < 1)
+    throw new LoreError(
+      "usage",
+      "the budget must be a whole number of tokens, 1 or more",
+      "lore brief --budget 2000",
+    );
+  if (!enabled) return { text: "", tokens: 0, omitted: 0, faults: [], budget, enabled };
+
+  const limits: BriefLimits = { tokens: budget, lines, bytes };
+  const { scopes, faults: present } = await gather(reading, budget);
+  const composed = composeBrief({ scopes, limits });
+  const brief = { ...composed, faults: [...composed.faults, ...present] };
+  trace(brief, budget, reading);
+  const { text, tokens, omitted, faults, items } = brief;
+  const result = { text, tokens, omitted, faults, budget, enabled };
+  if (!options.explain) return result;
+  return { ...result, items, scopes: storesOf(reading).map((store) => measureScope(store, brief, reading)) };
+}
+
+function storesOf({ places }: Reading) {
+  return places.flatMap(({ store }) => store ?? []);
+}
+
+function gather(reading: Reading, budget: number): Promise<{ scopes: BriefScope[]; faults: Fault[] }> {
+  const { places, context, store } = reading;
+  const changed = store && places.length > 0 ? changedFiles(store, context) : [];
+  const stores = storesOf(reading);
+  return withIndex(context, true, async (indexes) => {
+    const pointers = await findPointers((await indexes.ofPages(places)).corpus, changed, budget, reading);
+    const notes = await indexes.ofNotes(stores);
+    const scopes = SCOPES.map((scope) => {
+      const origin = stores.findIndex((each) => each.scope === scope);
+      const dir = stores[origin]?.dir;
+      const journal = latestEntries(notes.corpus, origin, LATEST_ENTRIES, FACT_ARCHIVE).map(
+        ({ date, label, text, line }) => ({ date, type: label, summary: text, line }),
+      );
+      return {
+        scope,
+        facts: parseFacts((dir && readForReading(join(dir, FACTS_FILE))) ?? ""),
+        journal,
+        ...pointers[scope],
+      };
+    });
+    return {
+      scopes,
+      faults: stores.flatMap((each, origin) => presentFaults(each, notes.badLines[origin] ?? [])),
+    };
+  });
+}
+
+/** Each store's log gets only its own scope's part, since the project's lies in the repository. */
+function trace({ tokens, omitted, items, faults }: Brief, budget: number, reading: Reading): void {
+  for (const [at, store] of storesOf(reading).entries()) {
+    const own = faults.filter(({ scope }) => scope === store.scope);
+    if (at > 0 && own.length === 0) continue;
+    const shown = items.filter(({ form }) => form !== null);
+    logTrace(store, reading.context, "brief", {
+      budget,
+      tokens,
+      shown: shown.length,
+      omitted,
+      items: shown.filter(({ scope }) => scope === store.scope).map(({ id, form }) => `${id} ${form}`),
+      faults: own,
+    });
+  }
+}
