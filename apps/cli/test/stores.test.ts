@@ -103,7 +103,7 @@ describe("init", () => {
       expect(p.json(["init", "--mode", mode]).changes).toEqual([]);
       expect(p.find("walrus")).toEqual(["lock"]);
       expect(lstatSync(p.path(".memory")).isSymbolicLink()).toBe(mode === "home");
-      const visible = [".gitignore", ".tracked", "README.md", "lock.md"].map(
+      const visible = [".gitattributes", ".gitignore", ".tracked", "README.md", "lock.md"].map(
         (name) => `?? .memory/${name}\n`,
       );
       expect(unseen(p)).toBe(mode === "tracked" ? visible.join("") : "");

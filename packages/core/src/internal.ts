@@ -12,8 +12,22 @@ export {
 } from "./check/problem.ts";
 export { formatToc, markToc, replaceToc } from "./check/toc.ts";
 export type { Notice } from "./errors.ts";
-export { DEFAULT_TOPIC, FACTS_FILE, type Fact, factId, parseFacts } from "./facts/facts.ts";
+export {
+  DEFAULT_TOPIC,
+  FACTS_FILE,
+  type Fact,
+  factId,
+  oneLine,
+  PINNED_TOPIC,
+  parseFacts,
+} from "./facts/facts.ts";
 export { isPinned } from "./facts/pins.ts";
+export { type FlushPlan, planFlush, type Rejection } from "./facts/plan-flush.ts";
+export { FACT_ID, findFact, planForget } from "./facts/plan-forget.ts";
+export { type FactRules, type FactsPlan, planRemember } from "./facts/plan-remember.ts";
+export { formatStaged, parseQueue, type Queue, settleQueue } from "./facts/queue.ts";
+export { rejoinFacts } from "./facts/rejoin.ts";
+export { asBulletText, type FactRequest } from "./facts/wording.ts";
 export { formatCitation, globBase, isGlob, parseCitation } from "./freshness/citation.ts";
 export { Codebase, type Tree } from "./freshness/codebase.ts";
 export { findMoves } from "./freshness/find-moves.ts";
@@ -42,6 +56,8 @@ export {
   NOTE_TYPES,
   parseJournal,
 } from "./journal/journal.ts";
+export { planNote } from "./journal/plan-note.ts";
+export { asAppendix, journalLines, rejoinJournal } from "./journal/rejoin.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";
@@ -72,7 +88,7 @@ export { isVendorKey } from "./secrets/placeholders.ts";
 export { redact, redactEdit, withoutSecretWords } from "./secrets/redact.ts";
 export { DEFAULT_SETTINGS, parseSettings, type Settings } from "./settings.ts";
 export { caseless, compareText } from "./text/compare.ts";
-export { leadingDate, localTimestamp } from "./text/dates.ts";
+export { leadingDate, localDate, localTimestamp } from "./text/dates.ts";
 export { splitLines } from "./text/lines.ts";
 export { nearest } from "./text/nearest.ts";
 export { shellWord } from "./text/shell.ts";

@@ -1,8 +1,8 @@
 import { LoreError, restoreStore, undoPage } from "@lore/node";
 import { Command, Option } from "clipanion";
-import { type Report, StoreCommand } from "../command.ts";
+import { type Report, ScopedCommand } from "../command.ts";
 
-export class UndoCommand extends StoreCommand {
+export class UndoCommand extends ScopedCommand {
   static override paths = [["undo"]];
   static override usage = Command.Usage({
     description: "Restore a page's earlier version, or a deleted store",
@@ -15,7 +15,9 @@ export class UndoCommand extends StoreCommand {
   });
 
   slug = Option.String({ name: "SLUG", required: false });
-  all = Option.Boolean("--all", false, { description: "Bring back every page that has gone missing" });
+  all = Option.Boolean("--all", false, {
+    description: "Bring back the pages, facts and journal that have gone missing",
+  });
 
   async report(): Promise<Report> {
     if (this.all === (this.slug !== undefined)) {
@@ -24,7 +26,7 @@ export class UndoCommand extends StoreCommand {
     if (this.slug === undefined) {
       const result = await restoreStore(this.options);
       const lines = [
-        `restored ${result.restored.length} page(s) in ${result.folder}`,
+        `restored ${result.restored.length} page(s)${result.files.map((name) => ` and ${name}`).join("")} in ${result.folder}`,
         ...result.restored.map((id) => `  ${id}`),
       ];
       return { json: result, lines };

@@ -12,6 +12,8 @@ const USAGE_CODES: ErrorCode[] = [
   "ambiguous_slug",
   "unknown_section",
   "unknown_ref",
+  "unknown_fact",
+  "ambiguous_fact",
   "no_editor",
 ];
 

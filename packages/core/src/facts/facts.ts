@@ -22,7 +22,7 @@ export interface Fact {
   added: { date: string; turn: number } | undefined;
 }
 
-const BULLET = /^( {0,3})(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)/;
+export const BULLET = /^( {0,3})(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)/;
 const NOT_PROSE = /^\s*(?:[-*_=\s]*|<{7}.*|>{7}.*|\|{7}.*)$/;
 const ADDED = /<!-- (\d{4}-\d\d-\d\d)(?:\.(\d+))? -->/;
 
@@ -64,7 +64,7 @@ export function parseFacts(text: string): Fact[] {
       facts.push(fact);
     }
     const { fact } = open;
-    const [, date, turn = 1] = ADDED.exec(written[at] ?? "") ?? [];
+    const [, date, turn = 1] = ADDED.exec((written[at] ?? "").replace(/`[^`]*`/g, "")) ?? [];
     if (date) fact.added ??= { date, turn: Number(turn) };
     fact.text += ` ${fact.line === firstLine + at ? line.replace(BULLET, "") : line}`;
     fact.endLine = firstLine + at;

@@ -36,7 +36,7 @@ export function summariseLog(log: string, since = ""): Stats {
   const [writes, rejects, searches] = [ofEvent("write"), ofEvent("reject"), ofEvent("search")];
   const misses = searches.filter((search) => search.hits === 0);
   const sessions = new Set(sessionsOf(records));
-  const wrote = new Set(sessionsOf(ofEvent("write", "edit")));
+  const wrote = new Set(sessionsOf(ofEvent("write", "edit", "remember", "note")));
   const unrecorded = [...new Set(sessionsOf(searches))].filter((session) => !wrote.has(session));
   const times = records.map((record) => record.ts).sort();
   const codes = new Map<string, number>();

@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, writeSync } fr
 import { attempt } from "./attempt.ts";
 
 /** A repository can commit a symlink under any name, and opening a FIFO would wait for ever. */
-const PLAIN = (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+export const PLAIN = (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 /** The bytes of a regular file, or nothing for any other kind of entry and for one that cannot be read. */
 export function readPlainFile(path: string): Buffer | undefined {

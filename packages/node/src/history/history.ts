@@ -38,7 +38,7 @@ export class History {
   readonly #dir: string;
 
   constructor(place: string, context: Context) {
-    this.#dir = join(context.loreHome, "history", keyOf(place));
+    this.#dir = historyFolder(place, context);
   }
 
   state(): HistoryState | undefined {
@@ -144,6 +144,10 @@ export class History {
   #folderOf(id: string): string {
     return join(this.#dir, "pages", id.replaceAll("%", "%25").replaceAll("/", "%2F"));
   }
+}
+
+export function historyFolder(place: string, { loreHome }: Context): string {
+  return join(loreHome, "history", keyOf(place));
 }
 
 function read(entry: Entry): string | undefined {

@@ -1,35 +1,51 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { shellWord } from "@lore/core/internal";
 import { entryAt, pathWithin } from "../files/paths.ts";
 import { runGit } from "../git/run.ts";
 import type { Context } from "../settings/context.ts";
 import { pagePath, type Store } from "../store/store.ts";
+import { COPIED_FILES, Copies } from "./copies.ts";
 import { History } from "./history.ts";
 
 type Site = Pick<Store, "place" | "dir">;
 
 /** The pages that have gone missing, other than by `lore rm` or with a change of branch. */
 export function lostPages(site: Site, context: Context): string[] {
-  const history = new History(site.place, context);
-  const missing = history.standingIds().filter((id) => !entryAt(pagePath(site, id)));
-  if (missing.length === 0 || history.state()?.mode !== "tracked") return missing;
+  const missing = new History(site.place, context).standingIds().filter((id) => !entryAt(pagePath(site, id)));
+  return exceptOtherBranches(missing, (id) => `${id}.md`, site, context);
+}
+
+/** The same for `MEMORY.md` and the journal, which count also where they have been begun anew. */
+export function lostFiles(site: Site, context: Context): string[] {
+  const lost = COPIED_FILES.filter((name) => new Copies(site, name, context).lost().length > 0);
+  return exceptOtherBranches(lost, (name) => name, site, context);
+}
+
+export function reportLostPages(site: Site, isDefault: boolean, context: Context): void {
+  const [count, files] = [lostPages(site, context).length, lostFiles(site, context)];
+  if (count + files.length === 0) return;
+  const kept = [...(count > 0 ? [`${count} of them`] : []), ...files].join(" and ");
+  context.notify({
+    code: "store_deleted",
+    message: `the ${count > 0 ? "pages" : "files"} of ${site.place} are gone, as after a git clean, but the history has ${kept}`,
+    fix: `lore undo --all${isDefault ? "" : ` --store ${shellWord(site.place)}`}`,
+  });
+}
+
+function exceptOtherBranches(
+  ids: string[],
+  nameOf: (id: string) => string,
+  site: Site,
+  context: Context,
+): string[] {
+  if (ids.length === 0 || new History(site.place, context).state()?.mode !== "tracked") return ids;
   const project = dirname(site.place);
   const filesOf = (...args: string[]) =>
     new Set(runGit(project, [...args, "--", site.place], context)?.split(/[\0\n]/));
   const everCommitted = filesOf("log", "--all", "--format=", "--name-only", "--relative", "-z");
   const onThisBranch = filesOf("ls-tree", "-r", "--name-only", "-z", "HEAD");
-  return missing.filter((id) => {
-    const file = pathWithin(project, pagePath({ dir: site.place }, id)) ?? "";
-    return onThisBranch.has(file) || !everCommitted.has(file);
-  });
-}
-
-export function reportLostPages(site: Site, isDefault: boolean, context: Context): void {
-  const count = lostPages(site, context).length;
-  if (count === 0) return;
-  context.notify({
-    code: "store_deleted",
-    message: `the pages of ${site.place} are gone, as after a git clean, but the history has ${count} of them`,
-    fix: `lore undo --all${isDefault ? "" : ` --store ${shellWord(site.place)}`}`,
+  return ids.filter((id) => {
+    const file = pathWithin(project, join(site.place, nameOf(id))) ?? "";
+    return !everCommitted.has(file) || (onThisBranch.has(file) && !entryAt(join(site.dir, nameOf(id))));
   });
 }

@@ -1,19 +1,23 @@
+import { join } from "node:path";
 import { attempt } from "../files/attempt.ts";
+import { entryAt } from "../files/paths.ts";
 import { readForEditing } from "../files/text-file.ts";
 import { tryLockFile } from "../lock/lock.ts";
 import type { Context } from "../settings/context.ts";
 import { idOf, scanPages } from "../store/scan.ts";
 import { pagePath, type Store } from "../store/store.ts";
+import { COPIED_FILES, Copies } from "./copies.ts";
 import { History } from "./history.ts";
 
 /** File times can trail the clock by this much on coarse file systems. */
 const TIMESTAMP_SLACK_MS = 2000;
 
-/** Adds the pages that editors, git or other tools changed, so that `undo --all` brings those back too. */
+/** Adds the pages, facts and journal that editors, git or other tools changed, so that `undo --all` brings those back too. */
 export function sweepIntoHistory(store: Store, context: Context): void {
   const history = new History(store.place, context);
   const state = { place: store.place, mode: store.mode, sweptAt: Number(history.state()?.sweptAt) || 0 };
   if (state.sweptAt === 0 && !history.saveState(state)) return;
+  for (const name of COPIED_FILES) copyFile(store, name, context);
   const sweptAt = Date.now() - TIMESTAMP_SLACK_MS;
   const changed: string[] = [];
   scanPages({ dir: store.dir, archived: true }, (name, { ctimeMs }) => {
@@ -35,4 +39,16 @@ export function recordPages(store: Store, ids: readonly string[], history: Histo
     }
   });
   return recorded.every(Boolean);
+}
+
+/** A writer that holds the lock saves the copy itself. */
+function copyFile(store: Store, name: string, context: Context): void {
+  const path = join(store.dir, name);
+  const lock = entryAt(path) && attempt(() => tryLockFile(path));
+  if (!lock) return;
+  try {
+    new Copies(store, name, context).notice(store);
+  } finally {
+    lock.release();
+  }
 }

@@ -7,7 +7,7 @@ import { matchWithSecretlint } from "./secretlint.ts";
 /** The likely secrets of each text, less those that a line's marker or the project's settings exempt. */
 export async function findSecrets(
   texts: readonly string[],
-  root: string,
+  root: string | undefined,
   context: Context,
 ): Promise<SecretFinding[][]> {
   const { secretAllow } = readSettings(root, context);

@@ -4,7 +4,7 @@ import type { Context } from "../settings/context.ts";
 import { findSecrets } from "./find-secrets.ts";
 
 const MOST_NAMED = 5;
-const FIX =
+export const SECRET_FIX =
   'name where the secret is kept instead, then run this again; for a false alarm, add lore:allow-secret to the line, or a pattern to "secretAllow" in .lore.json';
 
 /** Only what the request adds is read, so a secret that the page has never blocks its own removal. */
@@ -44,6 +44,6 @@ function refuse(places: readonly string[]): void {
   throw new LoreError(
     "secret_found",
     `a likely secret was found (${places.slice(0, MOST_NAMED).join(", ")}${more})`,
-    FIX,
+    SECRET_FIX,
   );
 }

@@ -6,6 +6,7 @@ import { attempt, systemCode } from "../files/attempt.ts";
 import { entryAt, realPath } from "../files/paths.ts";
 import { exclude } from "../git/exclude.ts";
 import type { Context } from "../settings/context.ts";
+import { mergeJournalByUnion } from "./attributes.ts";
 import { homePointerPath, homeStorePath } from "./home-pointer.ts";
 import { HIDE_ALL, HIDE_PRIVATE } from "./ignore-file.ts";
 import { STORE_README } from "./readme.ts";
@@ -52,6 +53,7 @@ function createFolder(dir: string, isTracked: boolean): void {
     mkdirSync(staged, { recursive: true });
     writeFileSync(join(staged, ".gitignore"), `${(isTracked ? HIDE_PRIVATE : HIDE_ALL).join("\n")}\n`);
     writeFileSync(join(staged, "README.md"), STORE_README);
+    mergeJournalByUnion(staged);
     if (isTracked) writeFileSync(join(staged, TRACKED_MARKER), "");
     renameSync(staged, dir);
   } catch (error) {

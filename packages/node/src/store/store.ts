@@ -4,6 +4,7 @@ import type { Checkout } from "../git/checkout.ts";
 
 export const STORE_FOLDER = ".memory";
 export const TRACKED_MARKER = ".tracked";
+export const QUEUE_FILE = ".pending.jsonl";
 
 export const STORE_MODES = ["gitignored", "tracked", "home"] as const;
 export type StoreMode = (typeof STORE_MODES)[number];
@@ -26,4 +27,9 @@ export interface Store {
 
 export function pagePath(store: Pick<Store, "dir">, id: string): string {
   return join(store.dir, `${id}.md`);
+}
+
+/** The root whose settings count for a store. A cloned repository has no say over the global one. */
+export function settingsRootOf({ scope, root }: Store): string | undefined {
+  return scope === "global" ? undefined : root;
 }

@@ -1,15 +1,16 @@
 import { LoreError } from "@lore/core";
-import { isArchived, planRestore, repoint, Shelf, shellWord } from "@lore/core/internal";
+import { isArchived, planRestore, repoint, Shelf, shellWord, splitScope } from "@lore/core/internal";
 import { History } from "../history/history.ts";
-import { lostPages } from "../history/lost.ts";
+import { lostFiles, lostPages } from "../history/lost.ts";
+import { restoreFile } from "../history/restore-files.ts";
 import { logEvent } from "../log/log.ts";
-import { type LoreOptions, resolveContext } from "../settings/context.ts";
-import { locateStore } from "../store/locate.ts";
+import { resolveContext } from "../settings/context.ts";
+import { locateScope, type ScopeOptions } from "../store/open.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 import { movePage } from "./move.ts";
 
-export interface UndoOptions extends LoreOptions {
+export interface UndoOptions extends ScopeOptions {
   slug: string;
 }
 
@@ -26,12 +27,16 @@ export interface RestoreResult {
   folder: string;
   /** The ids of the pages that were brought back. */
   restored: string[];
+  /** `MEMORY.md` and `journal.jsonl`, where they were brought back. */
+  files: string[];
 }
 
 /** Restores the version before the present one, or a removed page. Each call goes one further back. */
-export async function undoPage(options: UndoOptions): Promise<UndoResult> {
+export async function undoPage(typed: UndoOptions): Promise<UndoResult> {
+  const { scope = typed.scope, name } = splitScope(typed.slug);
+  const options = { ...typed, scope, slug: name };
   const context = resolveContext(options);
-  const store = locateStore(context);
+  const store = locateScope(options.scope, context);
   const history = new History(store.place, context);
   const retired = history.renames().get(options.slug);
   if (retired !== undefined && isArchived(retired)) {
@@ -74,12 +79,14 @@ export async function undoPage(options: UndoOptions): Promise<UndoResult> {
   return { id, path: pagePath(store, id), updated, undone: undone ?? null };
 }
 
-/** Brings back every page that has gone missing other than by `removePage`. It overwrites none. */
-export async function restoreStore(options: LoreOptions = {}): Promise<RestoreResult> {
+/** Brings back every page that has gone missing other than by `removePage`, the facts and the journal. It overwrites nothing. */
+export async function restoreStore(options: ScopeOptions = {}): Promise<RestoreResult> {
   const context = resolveContext(options);
-  const store = locateStore(context);
+  const store = locateScope(options.scope, context);
   const history = new History(store.place, context);
   const lost = lostPages(store, context);
+  const files = lostFiles(store, context);
+  for (const name of files) await restoreFile(store, name, context);
   const { edits } = await transact(store, context, {
     archived: true,
     plan(shelf) {
@@ -92,7 +99,7 @@ export async function restoreStore(options: LoreOptions = {}): Promise<RestoreRe
       };
     },
   });
-  if (edits.length === 0) {
+  if (edits.length + files.length === 0) {
     throw new LoreError(
       "nothing_to_undo",
       `the history has no page that is missing from ${store.place}`,
@@ -100,5 +107,5 @@ export async function restoreStore(options: LoreOptions = {}): Promise<RestoreRe
     );
   }
   logEvent(store, context, "undo", { restored: edits.length });
-  return { folder: store.dir, restored: edits.map(({ id }) => id) };
+  return { folder: store.dir, restored: edits.map(({ id }) => id), files };
 }

@@ -1,0 +1,16 @@
+import { type Fact, factId, isPinned, type Scope, scopedId } from "@lore/core/internal";
+
+export interface FactSummary {
+  /** `fact:…`, or `global:fact:…`. */
+  id: string;
+  scope: Scope;
+  text: string;
+  topic: string;
+  /** Whether it is under "Pinned", or is worded as a rule. */
+  pinned: boolean;
+}
+
+export function describeFact(fact: Fact, scope: Scope): FactSummary {
+  const { text, topic } = fact;
+  return { id: scopedId(scope, factId(text)), scope, text, topic, pinned: isPinned(fact) };
+}

@@ -1,0 +1,103 @@
+import { closeSync, constants, fsyncSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { LoreError } from "@lore/core";
+import { asAppendix, shellWord } from "@lore/core/internal";
+import { StagedFile } from "../files/atomic.ts";
+import { decodeForEditing, encode, encodingOf } from "../files/encoding.ts";
+import { entryAt } from "../files/paths.ts";
+import { PLAIN, readPlainFile } from "../files/plain-file.ts";
+import { type Lock, lockFile } from "../lock/lock.ts";
+import type { Context } from "../settings/context.ts";
+import { ensureStore } from "./create.ts";
+import type { Store } from "./store.ts";
+import { asStoreError } from "./transaction.ts";
+
+const MOST_ROUNDS = 20;
+
+/** A file of the store that is not a page. Locks are taken in this order: queue, facts, journal. */
+export class StoreFile {
+  readonly path: string;
+  readonly #store: Store;
+  readonly #mode: number | undefined;
+  #lock: Lock | undefined;
+
+  constructor(store: Store, name: string, mode?: number) {
+    this.path = join(store.dir, name);
+    this.#store = store;
+    this.#mode = mode;
+  }
+
+  /** Nothing if it is missing. Anything but a readable regular file is refused. */
+  bytes(): Buffer | undefined {
+    const entry = entryAt(this.path);
+    const bytes = entry && readPlainFile(this.path);
+    if (bytes || !entry || !entryAt(this.path)) return bytes;
+    const path = shellWord(this.path);
+    const [fault, fix] = entry.isFile()
+      ? ["cannot be read", `check the permissions of ${path}`]
+      : [
+          "is a symlink or is not a regular file",
+          `move it aside: mv ${path} ${shellWord(`${this.path}.old`)}`,
+        ];
+    throw new LoreError("file_unusable", `${this.path} ${fault}`, fix);
+  }
+
+  /** The text for editing. */
+  read(): string {
+    return decodeForEditing(this.bytes() ?? Buffer.of());
+  }
+
+  /** Creates the store if it is missing. */
+  async locked<T>(context: Context, work: () => T | Promise<T>): Promise<T> {
+    try {
+      ensureStore(this.#store);
+      this.#lock = await lockFile(this.path, context);
+      return await work();
+    } catch (error) {
+      throw asStoreError(error, this.#store);
+    } finally {
+      this.#lock?.release();
+    }
+  }
+
+  /** Appends in place, so that a line that a shell appends meanwhile is kept. It returns once the disk has it. */
+  append(lines: string): void {
+    const old = this.bytes() ?? Buffer.of();
+    const encoding = encodingOf(old);
+    const bytes = encode(asAppendix(decodeForEditing(old), lines), encoding);
+    const file = openSync(
+      this.path,
+      constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | PLAIN,
+      this.#mode,
+    );
+    try {
+      // UTF-16 comes with a byte order mark, which the file has already.
+      writeFileSync(file, encoding === "utf8" ? bytes : bytes.subarray(2));
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  /** Replaces the text under the lock. An editor takes no lock, so `change` runs again if the file changed meanwhile. */
+  async update<P extends { after: string }>(change: (text: string) => P | Promise<P>): Promise<P> {
+    for (let round = 1; round <= MOST_ROUNDS && this.#lock?.isHeld(); round++) {
+      const old = this.bytes() ?? Buffer.of();
+      const before = decodeForEditing(old);
+      const plan = await change(before);
+      if (plan.after === before) return plan;
+      const entry = entryAt(this.path);
+      const staged = new StagedFile(this.path, entry ? entry.mode & 0o777 : this.#mode);
+      try {
+        staged.write(encode(plan.after, encodingOf(old)), { durable: true });
+        if (!this.#lock.isHeld() || this.read() !== before) continue;
+        staged.commit();
+        return plan;
+      } finally {
+        staged.discard();
+      }
+    }
+    const message = `another program keeps changing ${this.path}, so it was not written`;
+    throw new LoreError("lock_timeout", message, "run the command again");
+  }
+}

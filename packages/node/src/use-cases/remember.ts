@@ -1,0 +1,81 @@
+import {
+  asBulletText,
+  DEFAULT_TOPIC,
+  FACTS_FILE,
+  type FactRequest,
+  factId,
+  formatStaged,
+  isPinned,
+  localTimestamp,
+  PINNED_TOPIC,
+  planRemember,
+  scopedId,
+} from "@lore/core/internal";
+import { changeFacts, factRules, reportExceededCap } from "../facts/change-facts.ts";
+import { describeFact, type FactSummary } from "../facts/describe.ts";
+import { logEvent, loggingRefusal } from "../log/log.ts";
+import { refuseSecretsInLine } from "../secrets/line-secrets.ts";
+import { hideQueue } from "../store/ignore-file.ts";
+import { type OpenStore, openStore, type ScopeOptions } from "../store/open.ts";
+import { QUEUE_FILE } from "../store/store.ts";
+import { StoreFile } from "../store/store-file.ts";
+
+export interface RememberOptions extends ScopeOptions, FactRequest {
+  /** Queue the fact until `flushFacts`. */
+  stage?: boolean | undefined;
+}
+
+export interface RememberResult extends FactSummary {
+  /** The file that was written. */
+  path: string;
+  /** `pinned` is for a fact that the file had already, and that moved under "Pinned". */
+  mode: "added" | "pinned" | "staged";
+  /** The facts that the cap moved to the journal. */
+  archived: string[];
+}
+
+/** Adds a fact to `MEMORY.md`, or to the queue. The first one creates the store. */
+export async function rememberFact(options: RememberOptions): Promise<RememberResult> {
+  const { store, context } = await openStore(options);
+  const result = await loggingRefusal(store, context, FACTS_FILE, async () => {
+    await refuseSecretsInLine(options, store, context);
+    return (options.stage ? stage : add)(options, { store, context });
+  });
+  logEvent(store, context, "remember", {
+    id: result.id,
+    mode: result.mode,
+    archived: result.archived.length,
+  });
+  return result;
+}
+
+async function add(request: FactRequest, { store, context }: OpenStore): Promise<RememberResult> {
+  const rules = factRules(store, context);
+  const plan = await changeFacts(store, context, "Archived", (file) => planRemember(file, request, rules));
+  reportExceededCap(plan.count, rules, store, context);
+  return {
+    ...describeFact(plan.fact, store.scope),
+    path: new StoreFile(store, FACTS_FILE).path,
+    mode: plan.isMoved ? "pinned" : "added",
+    archived: plan.retired,
+  };
+}
+
+async function stage(request: FactRequest, { store, context }: OpenStore): Promise<RememberResult> {
+  const queue = new StoreFile(store, QUEUE_FILE, 0o600);
+  await queue.locked(context, () => {
+    hideQueue(store);
+    queue.append(formatStaged(request, localTimestamp(context.now())));
+  });
+  const text = asBulletText(request.text);
+  return {
+    id: scopedId(store.scope, factId(text)),
+    scope: store.scope,
+    text,
+    topic: request.topic || (request.pin ? PINNED_TOPIC : DEFAULT_TOPIC),
+    pinned: isPinned({ text, isUnderPinned: request.pin === true }),
+    path: queue.path,
+    mode: "staged",
+    archived: [],
+  };
+}
