@@ -1,5 +1,6 @@
 export { type ErrorCode, LoreError } from "@lore/core";
 export type { CitationVerdict, Fault, Freshness, Notice, Scope, SeenFault, Trace } from "@lore/core/internal";
+export type { FactSummary } from "./facts/describe.ts";
 export type { Verdict } from "./freshness/judge.ts";
 export type { SearchOptions } from "./search/run-search.ts";
 export type { LoreOptions } from "./settings/context.ts";
@@ -9,9 +10,14 @@ export { type ArchiveOptions, type ArchiveResult, archivePage } from "./use-case
 export { type BriefOptions, type BriefResult, readBrief } from "./use-cases/brief.ts";
 export { type CheckOptions, type CheckProblem, type CheckResult, checkPages } from "./use-cases/check.ts";
 export { type EditOptions, type EditResult, editPage } from "./use-cases/edit.ts";
+export { type FlushOptions, type FlushResult, flushFacts } from "./use-cases/flush.ts";
+export { type ForgetOptions, type ForgetResult, forgetFact } from "./use-cases/forget.ts";
 export { type InitOptions, type InitResult, initStore } from "./use-cases/init.ts";
 export { type ListOptions, type ListResult, listPages } from "./use-cases/list.ts";
 export { type MoveOptions, type MoveResult, movePage } from "./use-cases/move.ts";
+export { addNote, type NoteOptions, type NoteResult } from "./use-cases/note.ts";
+export { type JournalOptions, type JournalResult, readJournal } from "./use-cases/read-journal.ts";
+export { type RememberOptions, type RememberResult, rememberFact } from "./use-cases/remember.ts";
 export { type RemoveOptions, type RemoveResult, removePage } from "./use-cases/remove.ts";
 export { type ScanOptions, type ScanResult, scanSecrets } from "./use-cases/scan-secrets.ts";
 export { type Hit, type SearchResult, searchPages } from "./use-cases/search.ts";

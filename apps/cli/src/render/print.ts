@@ -14,6 +14,8 @@ const USAGE_CODES: ErrorCode[] = [
   "unknown_ref",
   "unknown_trace",
   "ambiguous_trace",
+  "unknown_fact",
+  "ambiguous_fact",
   "no_editor",
 ];
 

@@ -4,7 +4,7 @@ import { readQueue } from "../facts/queue.ts";
 import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import { nameSome } from "../store/skipped.ts";
-import type { Store } from "../store/store.ts";
+import { QUEUE_FILE, type Store } from "../store/store.ts";
 
 /** What keeps a store's facts or entries from the agent right now. */
 export function presentFaults(store: Store, badJournalLines: readonly number[]): Fault[] {
@@ -24,12 +24,12 @@ export function presentFaults(store: Store, badJournalLines: readonly number[]):
     ),
     ...(conflict === undefined ? [] : corrupt(FACTS_FILE, `has git conflict markers at line ${conflict}`)),
     ...withBadLines(JOURNAL_FILE, badJournalLines),
-    ...withBadLines(PENDING_FILE, badLines),
+    ...withBadLines(QUEUE_FILE, badLines),
     ...unflushed(staged.length, scope),
   ];
 }
 
 function unflushed(count: number, scope: Scope): Fault[] {
   const message = `${count} staged fact(s) in the ${scope} scope wait for lore flush`;
-  return count === 0 ? [] : [{ type: "unflushed_write", message, id: PENDING_FILE, scope }];
+  return count === 0 ? [] : [{ type: "unflushed_write", message, id: QUEUE_FILE, scope }];
 }

@@ -4,7 +4,7 @@ import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import { readSettings } from "../settings/settings.ts";
 import type { Reading } from "../store/reading.ts";
-import type { Store } from "../store/store.ts";
+import { type Store, settingsRootOf } from "../store/store.ts";
 
 /** A scope's files, and its part of the brief, beside the caps. */
 export interface ScopeSize {
@@ -19,11 +19,8 @@ export interface ScopeSize {
   max_bytes: number;
 }
 
-export function measureScope(
-  { dir, scope }: Store,
-  { usage }: Brief,
-  { settings, context }: Reading,
-): ScopeSize {
+export function measureScope(store: Store, { usage }: Brief, { settings, context }: Reading): ScopeSize {
+  const { dir, scope } = store;
   const [facts, journal] = [FACTS_FILE, JOURNAL_FILE].map((name) => {
     const path = join(dir, name);
     return { path, text: readForReading(path) };
@@ -37,7 +34,7 @@ export function measureScope(
         : { path: file.path, lines: countLines(file.text), bytes: entryAt(file.path)?.size ?? 0 },
     ),
     facts: parseFacts(facts?.text ?? "").length,
-    max_facts: (scope === "global" ? readSettings(undefined, context) : settings).maxFacts,
+    max_facts: readSettings(settingsRootOf(store), context).maxFacts,
     lines: used?.lines ?? 0,
     max_lines: settings.maxInjectLines,
     bytes: used?.bytes ?? 0,

@@ -2,9 +2,9 @@ import { LoreError } from "@lore/core";
 import { type Scope, splitScope } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import { History } from "../history/history.ts";
-import type { Context } from "../settings/context.ts";
+import { type Context, resolveContext } from "../settings/context.ts";
 import { globalStore } from "./locate.ts";
-import { type OpenStore, openStore, type ScopeOptions } from "./open.ts";
+import { locateScope, type OpenStore, openStore, reportDeletedStore, type ScopeOptions } from "./open.ts";
 import { openShelf } from "./shelf.ts";
 import type { Store } from "./store.ts";
 
@@ -20,15 +20,23 @@ export function scopeAsked(
 }
 
 /** The store of the page that a name means. A bare name is the project's, unless only the global scope knows it. */
+export function holderOf(typed: string, options: ScopeOptions): OpenStore & { name: string } {
+  const { scope, name } = scopeAsked(typed, options.scope);
+  const context = resolveContext(options);
+  const store = locateScope(scope, context);
+  const global = scope === undefined ? globalStore(store.root, context) : undefined;
+  const isGlobal = global?.exists && knows(global, name, context) && !knows(store, name, context);
+  return { store: isGlobal ? global : store, context, name };
+}
+
+/** As `holderOf`, and it says so if the store has been deleted. */
 export async function openHolder(
   typed: string,
   options: ScopeOptions,
 ): Promise<OpenStore & { name: string }> {
-  const { scope, name } = scopeAsked(typed, options.scope);
-  const { store, context } = await openStore({ ...options, scope });
-  const global = scope === undefined ? globalStore(store.root, context) : undefined;
-  const isGlobal = global?.exists && knows(global, name, context) && !knows(store, name, context);
-  return { store: isGlobal ? global : store, context, name };
+  const holder = holderOf(typed, options);
+  await reportDeletedStore(holder.store, holder.context);
+  return holder;
 }
 
 /** A page that was removed still counts, or a second `lore rm` would take its global namesake. */

@@ -21,9 +21,7 @@ export interface OpenStore {
 export async function openStore(options: ScopeOptions): Promise<OpenStore> {
   const context = resolveContext(options);
   const store = locateScope(options.scope, context);
-  // A `git clean` that spares ignored files leaves the folder, with only the log in it.
-  if (store.scope === "project" && (!store.exists || store.mode === "unmarked"))
-    await reportDeletedStore(store, context);
+  await reportDeletedStore(store, context);
   return { store, context };
 }
 
@@ -42,7 +40,9 @@ export function locateScope(scope: Scope | undefined, context: Context): Store {
   return scope === "global" ? globalStore(projectRoot(context.cwd), context) : locateStore(context);
 }
 
-async function reportDeletedStore(store: Store, context: Context): Promise<void> {
+export async function reportDeletedStore(store: Store, context: Context): Promise<void> {
+  // A `git clean` that spares ignored files leaves the folder, with only the log in it.
+  if (store.scope === "global" || (store.exists && store.mode !== "unmarked")) return;
   const nearby = context.namedStore || store.exists ? [] : foldersUpTo(context.cwd, store.checkout?.root);
   for (const place of new Set([store.place, ...nearby.map((folder) => join(folder, STORE_FOLDER))])) {
     const before = new History(place, context).state();

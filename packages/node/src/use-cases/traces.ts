@@ -1,6 +1,9 @@
 import { LoreError } from "@lore/core";
 import { gatherFaults, parseTraces, type SeenFault, type Trace } from "@lore/core/internal";
+import { presentFaults } from "../brief/faults.ts";
+import { withIndex } from "../cache/with-index.ts";
 import { readLog } from "../log/log.ts";
+import type { Context } from "../settings/context.ts";
 import { openScopes, type ScopeOptions } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 
@@ -27,18 +30,29 @@ export async function readTraces(options: TraceOptions = {}): Promise<TraceResul
   const { id, limit = DEFAULT_LIMIT } = options;
   if (!Number.isInteger(limit) || limit < 1)
     throw new LoreError("usage", "the limit must be a whole number, 1 or more", "lore trace --limit 20");
-  const { stores } = await openScopes(options);
+  const { stores, context } = await openScopes(options);
   const existing = stores.filter(({ exists }) => exists);
   const traces = parseTraces(existing.map((store) => ({ scope: store.scope, log: readLog(store) })));
   if (id === undefined)
-    return { traces: traces.slice(0, limit), total: traces.length, faults: faultsOf(existing, traces) };
+    return {
+      traces: traces.slice(0, limit),
+      total: traces.length,
+      faults: await faultsOf(existing, traces, context),
+    };
   const found = [findTrace(traces, id)];
   return { traces: found, total: 1, faults: gatherFaults(found, []) };
 }
 
-/** The one place where the stores' faults are put together. */
-function faultsOf(_stores: readonly Store[], traces: readonly Trace[]): SeenFault[] {
-  return gatherFaults(traces, []);
+async function faultsOf(
+  stores: readonly Store[],
+  traces: readonly Trace[],
+  context: Context,
+): Promise<SeenFault[]> {
+  const { badLines } = await withIndex(context, true, (indexes) => indexes.ofNotes(stores));
+  return gatherFaults(
+    traces,
+    stores.flatMap((store, origin) => presentFaults(store, badLines[origin] ?? [])),
+  );
 }
 
 function findTrace(traces: readonly Trace[], prefix: string): Trace {
