@@ -54,6 +54,6 @@ describe("facts and journal entries in search", () => {
     p.put({ ".memory/journal.jsonl": ["not json\n", entry("a walrus"), ...lines].join("") });
     expect(found("walrus")).toEqual(["journal:2"]);
     expect(found("routine")).toHaveLength(10);
-    expect(p.lore(["search", "walrus"]).stderr).toMatch(/journal\.jsonl has no entry at line 1;/);
+    expect(p.lore(["search", "walrus"]).stderr).toContain("journal.jsonl:1\n");
   });
 });

@@ -101,6 +101,7 @@ export { DEFAULT_SETTINGS, parseSettings, type Settings } from "./settings.ts";
 export { caseless, compareText } from "./text/compare.ts";
 export { leadingDate, localDate, localTimestamp } from "./text/dates.ts";
 export { splitLines } from "./text/lines.ts";
+export { nameSome } from "./text/name-some.ts";
 export { nearest } from "./text/nearest.ts";
 export { shellWord } from "./text/shell.ts";
 export { mergeLines } from "./text/three-way.ts";

@@ -1,4 +1,4 @@
-import { describeCitation, isArchived, isStale, splitScope } from "@lore/core/internal";
+import { describeCitation, isArchived, isStale, nameSome, splitScope } from "@lore/core/internal";
 import type { Scope, Verdict } from "@lore/node";
 
 interface Marked extends Verdict {
@@ -25,8 +25,7 @@ export function marksOf(page: Marked, { inPlace }: { inPlace: boolean }): string
 function verdictMark({ freshness, citations }: Verdict): string {
   if (!isStale(freshness)) return freshness === "fresh" ? "✓ fresh" : "? unverified";
   const named = citations.filter((citation) => citation.freshness === freshness).map(describeCitation);
-  const more = named.length > MOST_NAMED ? ` and ${named.length - MOST_NAMED} more` : "";
-  return `⚠ ${freshness}: ${named.slice(0, MOST_NAMED).join(", ")}${more}`;
+  return `⚠ ${freshness}: ${nameSome(named, MOST_NAMED)}`;
 }
 
 export const NO_STORE = "there is no store here; the first lore write creates one";

@@ -3,28 +3,28 @@ import { FACTS_FILE, type Fault, findConflict, JOURNAL_FILE, type Scope } from "
 import { readQueue } from "../facts/queue.ts";
 import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
-import { nameSome } from "../store/skipped.ts";
+import { describeBadLines } from "../journal/bad-lines.ts";
 import { QUEUE_FILE, type Store } from "../store/store.ts";
 
 /** What keeps a store's facts or entries from the agent right now. */
 export function presentFaults(store: Store, badJournalLines: readonly number[]): Fault[] {
   const { dir, scope } = store;
   const { staged, badLines } = readQueue(store);
-  const corrupt = (file: string, what: string): Fault[] => [
-    { type: "corrupt_file", message: `${join(dir, file)} ${what}`, id: file, scope },
-  ];
-  const withBadLines = (file: string, lines: readonly number[]) =>
-    lines.length === 0 ? [] : corrupt(file, `cannot be read at line ${nameSome(lines.map(String))}`);
+  const corrupt = (id: string, message: string): Fault[] => [{ type: "corrupt_file", message, id, scope }];
+  const withBadLines = (file: string, lines: readonly number[], what: string) =>
+    lines.length === 0 ? [] : corrupt(file, describeBadLines(join(dir, file), lines, what));
   const conflict = findConflict(readForReading(join(dir, FACTS_FILE)) ?? "");
   return [
     ...[FACTS_FILE, JOURNAL_FILE].flatMap((file) =>
       entryAt(join(dir, file))?.isFile() === false
-        ? corrupt(file, "is not a regular file, so it is not read")
+        ? corrupt(file, `${join(dir, file)} is not a regular file, so it is not read`)
         : [],
     ),
-    ...(conflict === undefined ? [] : corrupt(FACTS_FILE, `has git conflict markers at line ${conflict}`)),
-    ...withBadLines(JOURNAL_FILE, badJournalLines),
-    ...withBadLines(QUEUE_FILE, badLines),
+    ...(conflict === undefined
+      ? []
+      : corrupt(FACTS_FILE, `${join(dir, FACTS_FILE)} has git conflict markers at line ${conflict}`)),
+    ...withBadLines(JOURNAL_FILE, badJournalLines, "a journal entry"),
+    ...withBadLines(QUEUE_FILE, badLines, "a staged fact"),
     ...unflushed(staged.length, scope),
   ];
 }

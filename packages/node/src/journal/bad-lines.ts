@@ -1,6 +1,13 @@
-const MOST_NAMED = 10;
+import { type Notice, nameSome } from "@lore/core/internal";
 
 export function describeBadLines(path: string, lines: readonly number[], what: string): string {
-  const more = lines.length > MOST_NAMED ? ` and ${lines.length - MOST_NAMED} more` : "";
-  return `kept, but not ${what}: ${path}:${lines.slice(0, MOST_NAMED).join(", ")}${more}`;
+  return `kept, but not ${what}: ${path}:${nameSome(lines)}`;
+}
+
+export function badJournalLines(path: string, lines: readonly number[]): Notice {
+  return {
+    code: "bad_line",
+    message: describeBadLines(path, lines, "a journal entry"),
+    fix: 'make each one line of JSON: {"date":"YYYY-MM-DD","type":"log","summary":"…"}',
+  };
 }

@@ -14,8 +14,8 @@ import {
   scopedId,
 } from "@lore/core/internal";
 import type { Indexes } from "../cache/with-index.ts";
+import { badJournalLines } from "../journal/bad-lines.ts";
 import { type Place, placeAt, type Reading } from "../store/reading.ts";
-import { nameSome } from "../store/skipped.ts";
 
 /** Ranks the facts and journal entries. Nothing where there are none. */
 export async function rankNotes(
@@ -26,21 +26,14 @@ export async function rankNotes(
 ): Promise<Ranking | undefined> {
   const { corpus, badLines } = await indexes.ofNotes(reading.places);
   for (const [origin, lines] of badLines.entries()) {
-    if (lines.length > 0) reading.context.notify(badLinesNotice(placeAt(reading, origin).dir, lines));
+    if (lines.length > 0)
+      reading.context.notify(badJournalLines(join(placeAt(reading, origin).dir, JOURNAL_FILE), lines));
   }
   if (corpus.count === 0) return undefined;
   // A word that pages have is no typo, though the few notes lack it.
   const mayGuess = ofPages.unmatched.length + ofPages.guessed.length > 0;
   const recipe = mayGuess ? RECIPE : { ...RECIPE, guessWeight: 0 };
   return rankPages(query, { corpus, lexicon: await loadLexicon(corpus.languages()), recipe });
-}
-
-export function badLinesNotice(dir: string, lines: readonly number[]) {
-  return {
-    code: "bad_journal_line",
-    message: `${join(dir, JOURNAL_FILE)} has no entry at line ${nameSome(lines.map(String))}; the text is kept`,
-    fix: 'make it one line of JSON: {"date":"YYYY-MM-DD","type":"log","summary":"…"}',
-  };
 }
 
 /** The words that neither pages nor notes have as typed. */

@@ -1,5 +1,5 @@
 import { LoreError } from "@lore/core";
-import { type SecretFinding, splitLines, type WriteRequest } from "@lore/core/internal";
+import { nameSome, type SecretFinding, splitLines, type WriteRequest } from "@lore/core/internal";
 import type { Context } from "../settings/context.ts";
 import { findSecrets } from "./find-secrets.ts";
 
@@ -40,10 +40,9 @@ function describe({ kind, line }: SecretFinding, field: string): string {
 
 function refuse(places: readonly string[]): void {
   if (places.length === 0) return;
-  const more = places.length > MOST_NAMED ? ` and ${places.length - MOST_NAMED} more` : "";
   throw new LoreError(
     "secret_found",
-    `a likely secret was found (${places.slice(0, MOST_NAMED).join(", ")}${more})`,
+    `a likely secret was found (${nameSome(places, MOST_NAMED)})`,
     SECRET_FIX,
   );
 }

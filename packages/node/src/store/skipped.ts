@@ -1,10 +1,8 @@
-import { FLAG, KINDS, MIN_BODY_CHARS, nearest, scopedId, shellWord } from "@lore/core/internal";
+import { FLAG, KINDS, MIN_BODY_CHARS, nameSome, nearest, scopedId, shellWord } from "@lore/core/internal";
 import type { FreshIndex } from "../cache/with-index.ts";
 import type { Context } from "../settings/context.ts";
 import { placeAt, type Reading } from "./reading.ts";
 import { idOf, type Stray } from "./scan.ts";
-
-const MOST_NAMED = 10;
 
 /** Tells the user which pages a search left out or cannot trust, and returns the ones left out. */
 export function reportSkipped({ corpus, folders }: FreshIndex, reading: Reading): string[] {
@@ -41,11 +39,6 @@ export function reportStrays(strays: readonly Stray[], context: Context): void {
   if (strays.length === 0) return;
   const named = strays.map(({ name, reason }) => `${name} (${reason})`).sort();
   context.notify({ code: "unreadable", message: `skipped ${nameSome(named)}` });
-}
-
-export function nameSome(names: readonly string[]): string {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return names.slice(0, MOST_NAMED).join(", ") + more;
 }
 
 /** An empty result for a kind that no page can be written in is most likely a slip. */

@@ -11,7 +11,7 @@ import {
 } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
-import { describeBadLines } from "../journal/bad-lines.ts";
+import { badJournalLines } from "../journal/bad-lines.ts";
 import { openScopes, type ScopeOptions } from "../store/open.ts";
 
 const DEFAULT_LIMIT = 10;
@@ -43,10 +43,7 @@ export async function readJournal(options: JournalOptions = {}): Promise<Journal
         message: `skipped ${path}, which is not a readable regular file`,
       });
     const { entries, badLines } = parseJournal(text ?? "");
-    if (badLines.length > 0) {
-      const message = describeBadLines(path, badLines, "a journal entry");
-      context.notify({ code: "bad_line", message, fix: 'make each {"date": …, "type": …, "summary": …}' });
-    }
+    if (badLines.length > 0) context.notify(badJournalLines(path, badLines));
     return entries.map((entry) => ({ ...entry, scope, path }));
   });
   const chosen = all
