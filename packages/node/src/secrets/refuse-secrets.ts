@@ -10,7 +10,7 @@ export const SECRET_FIX =
 /** Only what the request adds is read, so a secret that the page has never blocks its own removal. */
 export async function refuseSecretsInWrite(
   request: WriteRequest,
-  root: string,
+  root: string | undefined,
   context: Context,
 ): Promise<void> {
   const { slug, title, kind, body, sources, tags, supersedes } = request;
@@ -24,7 +24,7 @@ export async function refuseSecretsInWrite(
 export async function refuseSecretsInEdit(
   before: string,
   edited: string,
-  root: string,
+  root: string | undefined,
   context: Context,
 ): Promise<void> {
   const [found = []] = await findSecrets([edited], root, context);

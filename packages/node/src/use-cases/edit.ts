@@ -21,7 +21,7 @@ import type { ScopeOptions } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { openShelf } from "../store/shelf.ts";
 import { projectFiles } from "../store/sources.ts";
-import { pagePath, type Store } from "../store/store.ts";
+import { pagePath, type Store, settingsRootOf } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
 export interface EditOptions extends ScopeOptions {
@@ -78,7 +78,7 @@ export async function editPage(options: EditOptions): Promise<EditResult> {
 async function save(id: string, base: string, draft: string, store: Store, context: Context): Promise<void> {
   const files = projectFiles(store, { ...context, cwd: store.root });
   const edited = readDraft(draft, id);
-  await refuseSecretsInEdit(base, edited, store.root, context);
+  await refuseSecretsInEdit(base, edited, settingsRootOf(store), context);
   const plan = (shelf: Shelf) => {
     const current = shelf.text(id);
     if (current === undefined)

@@ -16,7 +16,7 @@ import { scopeAsked } from "../store/holder.ts";
 import { openStore, type ScopeOptions } from "../store/open.ts";
 import { findSimilar } from "../store/similar.ts";
 import { projectFiles } from "../store/sources.ts";
-import { pagePath } from "../store/store.ts";
+import { pagePath, settingsRootOf } from "../store/store.ts";
 import { preview, transact } from "../store/transaction.ts";
 import { reportIgnoredPage } from "../store/visibility.ts";
 
@@ -72,7 +72,7 @@ async function writeInScope(options: WriteOptions): Promise<WriteResult> {
     plan: (shelf: Shelf) => planWrite({ ...options, body }, { shelf, ...files, now: context.now() }),
   };
   const gated = async () => {
-    await refuseSecretsInWrite({ ...options, body }, store.root, context);
+    await refuseSecretsInWrite({ ...options, body }, settingsRootOf(store), context);
     return options.dryRun ? preview(store, change) : transact(store, context, change);
   };
   const plan = await (options.dryRun ? gated() : loggingRefusal(store, context, options.slug, gated));
