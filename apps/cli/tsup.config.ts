@@ -19,7 +19,7 @@ const workspace = directImports({
 export default defineConfig([
   {
     ...shared,
-    entry: ["src/main.ts", "src/main-search.ts"],
+    entry: ["src/entries/*.ts"],
     target: "node20",
     // A module behind an `import()` still runs only when it is asked for.
     splitting: false,

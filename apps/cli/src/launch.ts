@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { Script } from "node:vm";
 import { CodeCache } from "@lore/node/internal";
 
+/** These run many times a task, so each has a bundle without the other commands' code. */
+const FREQUENT = ["search", "brief"];
+
 const saves = new Map<string | undefined, () => void>();
 
 /**
@@ -12,7 +15,8 @@ const saves = new Map<string | undefined, () => void>();
 export function launch(folder: string, args: readonly string[]): void {
   const [command = ""] = args;
   const isCached = /^[a-z]{2,12}$/.test(command) && !args.includes("--no-cache");
-  const main = command === "search" ? "./main-search.cjs" : "./main.cjs";
+  const isFrequent = FREQUENT.includes(command);
+  const main = isFrequent ? `./main-${command}.cjs` : "./main.cjs";
   const modules = new Map<string, { exports: unknown }>();
 
   const load = (specifier: string): unknown => {
@@ -30,8 +34,8 @@ export function launch(folder: string, args: readonly string[]): void {
     return module.exports;
   };
   process.once("exit", (exitCode) => {
-    // A search that had to index compiled three times the code, which every warm search would then load.
-    if (command === "search" && modules.has("./vendor-yaml.cjs")) saves.delete(command);
+    // A run that had to index compiled three times the code, which every warm one would then load.
+    if (isFrequent && modules.has("./vendor-yaml.cjs")) saves.delete(command);
     if (exitCode === 0) for (const save of saves.values()) save();
   });
   load(main);

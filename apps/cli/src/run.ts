@@ -5,7 +5,7 @@ import type { Catalogue, Report } from "./command.ts";
 import { Parser } from "./parser.ts";
 import { printError, printNotice, printReport } from "./render/print.ts";
 import { progressOn } from "./render/progress.ts";
-import type { Terminal } from "./terminal.ts";
+import { processTerminal, type Terminal } from "./terminal.ts";
 
 /** What people who know other tools type for a command. */
 const SYNONYMS: Record<string, string> = {
@@ -24,8 +24,12 @@ const SYNONYMS: Record<string, string> = {
   restore: "undo",
 };
 
-/** Runs one command line, and returns the exit code. */
-export async function run(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<number> {
+/** Runs this process's command line. */
+export async function runProcess(commands: Catalogue): Promise<void> {
+  process.exitCode = await run(process.argv.slice(2), processTerminal(), commands);
+}
+
+async function run(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<number> {
   const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   try {
     const report = await dispatch(argv, terminal, commands);

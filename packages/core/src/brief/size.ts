@@ -10,7 +10,7 @@ export interface Size {
 
 export const NO_SIZE: Size = { quarters: 0, lines: 0, bytes: 0 };
 
-const NOT_ASCII = /[\u0080-\uffff]/;
+const NOT_ASCII = /[\ud800-\udbff][\udc00-\udfff]|[\u0080-\uffff]/g;
 
 /** Four characters a token, rounded up, and one for each CJK character. An emoji is two characters. */
 export function countTokens(text: string): number {
@@ -33,13 +33,12 @@ export function addSize(a: Size, b: Size, times = 1): Size {
 }
 
 function measure(text: string): { quarters: number; bytes: number } {
-  if (!NOT_ASCII.test(text)) return { quarters: text.length, bytes: text.length };
-  let quarters = 0;
-  let bytes = 0;
-  for (const char of text) {
+  let quarters = text.length;
+  let bytes = text.length;
+  for (const char of text.match(NOT_ASCII) ?? []) {
     const code = char.codePointAt(0) ?? 0;
-    quarters += isCjk(code) ? QUARTERS : char.length;
-    bytes += code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    if (isCjk(code)) quarters += QUARTERS - char.length;
+    bytes += (code < 0x800 ? 2 : code < 0x10000 ? 3 : 4) - char.length;
   }
   return { quarters, bytes };
 }

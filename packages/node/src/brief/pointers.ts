@@ -11,7 +11,7 @@ import { loadGlobMatcher } from "../search/glob-matcher.ts";
 import { placeAt, type Reading } from "../store/reading.ts";
 
 /** Each pointer costs a record and a verdict, and a long list of titles is no substitute for a search. */
-const FEWEST_OFFERED = 30;
+const FEWEST_OFFERED = 20;
 const TOKENS_PER_OFFER = 100;
 
 type Pointers = Pick<BriefScope, "pages" | "unlistedPages">;

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import type { Context } from "../settings/context.ts";
 
@@ -10,29 +10,42 @@ export function runGit(folder: string, args: readonly string[], context: Context
 export function runGitForBytes(
   folder: string,
   args: readonly string[],
-  { env }: Context,
+  context: Context,
   input = "",
 ): Buffer | undefined {
-  const result = spawnSync(
-    "git",
-    [
-      "-C",
-      folder,
-      "--no-replace-objects",
-      "-c",
-      "core.fsmonitor=false",
-      "-c",
-      "core.quotePath=false",
-      ...args,
-    ],
-    {
-      // Windows looks for a program in the working folder first, where a repository could plant one.
-      cwd: dirname(process.execPath),
-      env,
-      input,
-      stdio: ["pipe", "pipe", "ignore"],
-      maxBuffer: 1 << 30,
-    },
-  );
+  const result = spawnSync("git", argumentsFor(folder, args), {
+    ...surroundings(context),
+    input,
+    stdio: ["pipe", "pipe", "ignore"],
+    maxBuffer: 1 << 30,
+  });
   return result.status === 0 ? result.stdout : undefined;
+}
+
+/** As `runGit`, while the caller goes on with its own work. */
+export function startGit(
+  folder: string,
+  args: readonly string[],
+  context: Context,
+): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    const git = spawn("git", argumentsFor(folder, args), {
+      ...surroundings(context),
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    git.stdout?.on("data", (chunk) => chunks.push(chunk));
+    git.on("error", () => resolve(undefined));
+    git.on("close", (status) => resolve(status === 0 ? Buffer.concat(chunks).toString() : undefined));
+  });
+}
+
+function argumentsFor(folder: string, args: readonly string[]): string[] {
+  const settings = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+  return ["-C", folder, "--no-replace-objects", ...settings, ...args];
+}
+
+function surroundings({ env }: Context) {
+  // Windows looks for a program in the working folder first, where a repository could plant one.
+  return { cwd: dirname(process.execPath), env };
 }

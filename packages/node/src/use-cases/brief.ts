@@ -76,26 +76,23 @@ function storesOf({ places }: Reading) {
 
 function gather(reading: Reading, budget: number): Promise<{ scopes: BriefScope[]; faults: Fault[] }> {
   const { places, context, store } = reading;
+  // Git looks over the working tree while the store is read.
   const changed = store && places.length > 0 ? changedFiles(store, context) : [];
   const stores = storesOf(reading);
   return withIndex(context, true, async (indexes) => {
-    const pointers = await findPointers((await indexes.ofPages(places)).corpus, changed, budget, reading);
+    const { corpus } = await indexes.ofPages(places);
     const notes = await indexes.ofNotes(stores);
-    const scopes = SCOPES.map((scope) => {
+    const written = SCOPES.map((scope) => {
       const origin = stores.findIndex((each) => each.scope === scope);
       const dir = stores[origin]?.dir;
       const journal = latestEntries(notes.corpus, origin, LATEST_ENTRIES, FACT_ARCHIVE).map(
         ({ date, label, text, line }) => ({ date, type: label, summary: text, line }),
       );
-      return {
-        scope,
-        facts: parseFacts((dir && readForReading(join(dir, FACTS_FILE))) ?? ""),
-        journal,
-        ...pointers[scope],
-      };
+      return { scope, facts: parseFacts((dir && readForReading(join(dir, FACTS_FILE))) ?? ""), journal };
     });
+    const pointers = await findPointers(corpus, await changed, budget, reading);
     return {
-      scopes,
+      scopes: written.map((each) => ({ ...each, ...pointers[each.scope] })),
       faults: stores.flatMap((each, origin) => presentFaults(each, notes.badLines[origin] ?? [])),
     };
   });

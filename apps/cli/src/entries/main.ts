@@ -1,0 +1,4 @@
+import { COMMANDS } from "../catalogue.ts";
+import { runProcess } from "../run.ts";
+
+runProcess(COMMANDS);
