@@ -53,6 +53,9 @@ importers:
 
   apps/cli:
     devDependencies:
+      '@lore/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
       '@lore/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -71,6 +74,9 @@ importers:
       '@clack/prompts':
         specifier: 1.9.0
         version: 1.9.0
+      '@lore/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
       '@lore/node':
         specifier: workspace:*
         version: link:../../packages/node
@@ -89,6 +95,15 @@ importers:
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
+
+  packages/agents:
+    dependencies:
+      '@lore/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lore/node':
+        specifier: workspace:*
+        version: link:../node
 
   packages/core:
     dependencies:

@@ -10,6 +10,7 @@ import { vendor } from "./bundling/vendor.ts";
 const shared = { format: "cjs", platform: "node", removeNodeProtocol: false } as const;
 
 const workspace = directImports({
+  "@lore/agents": resolve("../../packages/agents/src/index.ts"),
   "@lore/core": resolve("../../packages/core/src/index.ts"),
   "@lore/core/internal": resolve("../../packages/core/src/internal.ts"),
   "@lore/node": resolve("../../packages/node/src/index.ts"),

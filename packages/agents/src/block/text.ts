@@ -1,0 +1,23 @@
+/** What an agent is told about lore. It has to work alone, and to stay under 500 tokens. */
+export const BLOCK = `## Project memory: lore
+
+This project's decisions, bugs and how-tos are kept by the \`lore\` command. If it is not installed, grep \`.memory/\`.
+
+**Read**
+- At the start of a task, run \`lore brief\`.
+- Search before any claim about the project. Search matches words, so give several wordings:
+  \`lore search -q "lost updates" -q "race between writers" -q "page lock"\`
+- Before editing an unfamiliar file: \`lore search --touching PATH\`.
+- Read a hit with \`lore show ID\`, and cite the passage that you rely on.
+- Follow \`superseded by\` to the current page. Distrust a page whose verdict is stale (\`changed\`, \`moved\` or \`gone\`) until you have read the code.
+- A list of results is no evidence that an answer exists, and a low score is no evidence that it does not. Judge by reading; if no page answers, say so.
+
+**Write** what the code and its history do not show, and a later task will need. Never a secret.
+- A decision, a bug's cause, a concept or a how-to is a page. Search first, and amend a page by writing to its slug:
+  \`lore write --slug SLUG --title "The claim" --kind decision|bug|concept|howto --source FILE#symbol --body -\`
+  The body is Markdown on stdin, with the reasons. If it reverses a page, add \`--supersedes OLD\`.
+- A one-line rule that every task needs: \`lore remember "TEXT"\`.
+- A milestone or a pitfall in passing: \`lore note --type completion|decision|pitfall "TEXT"\`.
+
+A refusal ends with a \`FIX:\` line that says what to do.
+`;
