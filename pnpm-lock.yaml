@@ -86,6 +86,9 @@ importers:
 
   evals:
     devDependencies:
+      '@lore/agents':
+        specifier: workspace:*
+        version: link:../packages/agents
       '@lore/core':
         specifier: workspace:*
         version: link:../packages/core

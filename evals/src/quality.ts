@@ -8,6 +8,7 @@ import type { Peer, Session } from "./peers/peer.ts";
 import { reportAblations } from "./quality/ablations.ts";
 import { type Run, reportByType, runSystem } from "./quality/by-type.ts";
 import { inTurn, loreOver } from "./quality/lore.ts";
+import { reportRecall } from "./quality/recall.ts";
 import { reportByFile, reportPassages, reportUnanswerable, reportWordings } from "./quality/scenarios.ts";
 import { printNotes, runEval } from "./report.ts";
 import { OWN_SET, type RetrievalSet, readSet } from "./sets/set.ts";
@@ -15,9 +16,10 @@ import { inWorkspace, type Workspace } from "./workspace.ts";
 
 const PEERS: Record<string, Peer> = { pagelore, "basic-memory": basicMemory, minisearch: miniSearch, grep };
 
-const USAGE = `Usage: npm run eval -- [SET.json…] [--peers] [--peer NAME] [--no-ablations]
+const USAGE = `Usage: npm run eval -- [SET.json…] [--peers] [--peer NAME] [--no-ablations] [--recall]
 
-With no set it scores the repository's own. --peers runs ${Object.keys(PEERS).join(", ")}; --peer runs one, and is repeatable.`;
+With no set it scores the repository's own. --peers runs ${Object.keys(PEERS).join(", ")}; --peer runs one, and is repeatable.
+--recall scores the prompt hook instead.`;
 
 type Load = (set: RetrievalSet) => Promise<Session>;
 
@@ -27,6 +29,7 @@ runEval(async () => {
     peers: flag,
     peer: { type: "string", multiple: true },
     "no-ablations": flag,
+    recall: flag,
     help: flag,
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -35,6 +38,7 @@ runEval(async () => {
   const sets = (positionals.length > 0 ? positionals : [OWN_SET]).map((path) =>
     readSet(resolve(process.env.INIT_CWD ?? ".", path)),
   );
+  if (values.recall) return inWorkspace((workspace) => reportRecall(sets, workspace));
   const peers = (values.peers ? Object.keys(PEERS) : (values.peer ?? [])).map((name) => {
     const peer = PEERS[name];
     if (!peer) throw new Error(`there is no peer "${name}"\n\n${USAGE}`);

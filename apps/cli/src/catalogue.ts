@@ -23,6 +23,6 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["trace", async () => (await import("./commands/trace.ts")).TraceCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
-  ["hook", async () => (await import("./commands/hook.ts")).HookCommand],
+  ["hook", async () => (await import("./commands/git-hook.ts")).HookCommand],
   ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],
 ]);

@@ -4,7 +4,7 @@ import { Script } from "node:vm";
 import { CodeCache } from "@lore/node/internal";
 
 /** These run many times a task, so each has a bundle without the other commands' code. */
-const FREQUENT = ["search", "brief"];
+const FREQUENT = /^(?:search|brief|hook-(?:start|prompt|edit|stop|compact))$/;
 
 const saves = new Map<string | undefined, () => void>();
 
@@ -13,9 +13,11 @@ const saves = new Map<string | undefined, () => void>();
  * what a search adds to Node's own start, and Node 20 has no compile cache of its own.
  */
 export function launch(folder: string, args: readonly string[]): void {
-  const [command = ""] = args;
-  const isCached = /^[a-z]{2,12}$/.test(command) && !args.includes("--no-cache");
-  const isFrequent = FREQUENT.includes(command);
+  const [command = "", event] = args;
+  // Each of a hook's events runs other code.
+  const job = command === "hook" ? `hook-${event}` : command;
+  const isCached = /^[a-z-]{2,16}$/.test(job) && !args.includes("--no-cache");
+  const isFrequent = FREQUENT.test(job);
   const main = isFrequent ? `./main-${command}.cjs` : "./main.cjs";
   const modules = new Map<string, { exports: unknown }>();
 
@@ -25,7 +27,7 @@ export function launch(folder: string, args: readonly string[]): void {
     if (loaded) return loaded.exports;
     const module = { exports: {} };
     modules.set(specifier, module);
-    const cacheName = specifier === main ? command : specifier.slice(2, -".cjs".length);
+    const cacheName = specifier === main ? job : specifier.slice(2, -".cjs".length);
     compile(join(folder, specifier), isCached ? cacheName : undefined).runInThisContext()(
       module.exports,
       load,
@@ -35,7 +37,7 @@ export function launch(folder: string, args: readonly string[]): void {
   };
   process.once("exit", (exitCode) => {
     // A run that had to index compiled three times the code, which every warm one would then load.
-    if (isFrequent && modules.has("./vendor-yaml.cjs")) saves.delete(command);
+    if (isFrequent && modules.has("./vendor-yaml.cjs")) saves.delete(job);
     if (exitCode === 0) for (const save of saves.values()) save();
   });
   load(main);

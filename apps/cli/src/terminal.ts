@@ -1,4 +1,8 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, readSync, writeSync } from "node:fs";
+import { LoreError } from "@lore/node";
+
+/** A hook's input has the whole text of an edited file. */
+const LARGEST_INPUT_BYTES = 16 << 20;
 
 export interface Output {
   write(text: string): void;
@@ -13,7 +17,8 @@ export interface Terminal {
   readonly isInteractive: boolean;
   /** Whether something is piped or redirected to stdin. It is not read to find out. */
   readonly hasInput: boolean;
-  readInput(): Promise<Uint8Array>;
+  /** All of stdin. With `skipTerminal`, nothing where it would have to be typed. */
+  readInput(options?: { skipTerminal: boolean }): Promise<Uint8Array>;
 }
 
 export function processTerminal(): Terminal {
@@ -27,12 +32,39 @@ export function processTerminal(): Terminal {
       const input = fstatSync(0);
       return input.isFIFO() || (input.isFile() && input.size > 0);
     },
-    async readInput() {
-      const chunks: Buffer[] = [];
-      for await (const chunk of process.stdin) chunks.push(chunk);
-      return Buffer.concat(chunks);
+    async readInput(options) {
+      const mayBeTerminal = options?.skipTerminal && fstatSync(0).isCharacterDevice();
+      return mayBeTerminal ? Buffer.of() : readAll(0);
     },
   };
+}
+
+/** Read directly, since setting up `process.stdin` would be a tenth of a hook's time. */
+function readAll(descriptor: number): Buffer {
+  const chunks: Buffer[] = [];
+  for (let total = 0; total <= LARGEST_INPUT_BYTES; ) {
+    const chunk = Buffer.allocUnsafe(1 << 16);
+    try {
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+      total += length;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EOF") return Buffer.concat(chunks);
+      if (code !== "EAGAIN") throw error;
+      pause();
+    }
+  }
+  throw new LoreError(
+    "text_too_long",
+    `standard input is over ${LARGEST_INPUT_BYTES >> 20} MiB`,
+    "send less, or cite the file with --source instead of copying it",
+  );
+}
+
+function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
 }
 
 /** Pipes and files are written directly, since setting up `process.stdout` takes longer than ranking. */
@@ -61,7 +93,7 @@ function writeAll(descriptor: number, bytes: Buffer): void {
       // A reader that has seen enough, such as `head`, is no fault. Nor is there anywhere to report a broken stderr.
       if (code === "EPIPE" || code === "EOF" || (descriptor === 2 && code !== "EAGAIN")) return;
       if (code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause();
     }
   }
 }

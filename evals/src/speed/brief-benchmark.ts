@@ -33,8 +33,26 @@ export function reportBriefCost(workspace: Workspace): void {
   const lore = (...args: string[]) => watch.time(process.execPath, [LORE_BIN, ...args]);
   const search = (round: number) => lore("search", QUERIES[round % QUERIES.length] ?? "");
   const brief = () => lore("brief");
+  let conversations = 0;
+  // Each call is a conversation's first of its kind, which has the most to do.
+  const hook = (event: string, payload: object = {}, session_id = String(conversations++)) =>
+    watch.time(process.execPath, [LORE_BIN, "hook", event], JSON.stringify({ cwd, session_id, ...payload }));
+  const edit = (round: number, session?: string) => {
+    const file_path = `src/module-${CHANGED_FILES + round}.ts`;
+    appendFileSync(join(cwd, file_path), "// edited\n");
+    return hook("edit", { tool_name: "Edit", tool_input: { file_path } }, session);
+  };
+  const calls: Record<string, (round: number) => number> = {
+    "`brief`": brief,
+    "The start hook": () => hook("start"),
+    "The prompt hook": (round) => hook("prompt", { prompt: QUERIES[round % QUERIES.length] }),
+    "The edit hook, on a cited file that has just changed": (round) => edit(round),
+    "The stop hook": (round) => {
+      edit(round, `stop ${round}`);
+      return hook("stop", {}, `stop ${round}`);
+    },
+  };
   for (let round = 0; round < ROUNDS; round++) search(round);
-  for (let round = 0; round < 3; round++) brief();
   // A working tree's index is refreshed by whatever git command its user runs next.
   git("status");
   printTable(
@@ -42,7 +60,10 @@ export function reportBriefCost(workspace: Workspace): void {
     ["", "Ratio", "Time"],
     [
       pairedRow("Warm search, over the floor", ROUNDS, () => watch.floor(), search),
-      pairedRow("`brief`, over a warm search", ROUNDS, search, brief),
+      ...Object.entries(calls).map(([name, call]) => {
+        for (let round = ROUNDS; round < ROUNDS + 3; round++) call(round);
+        return pairedRow(`${name}, over a warm search`, ROUNDS, search, call);
+      }),
     ],
   );
 }

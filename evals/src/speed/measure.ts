@@ -27,11 +27,12 @@ export class Stopwatch {
     writeFileSync(join(workspace.dir, "memory.cjs"), MEMORY_PROBE);
   }
 
-  time(program: string, args: string[]): number {
+  time(program: string, args: string[], input = ""): number {
     const start = performance.now();
     const { status, stderr, error } = spawnSync(program, args, {
       cwd: this.#cwd,
       env: this.#workspace.env,
+      input,
       maxBuffer: 1 << 28,
     });
     if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${error ?? stderr}`);

@@ -3,6 +3,7 @@
 export type { Brief, BriefInput, BriefItem, BriefLimits, BriefPage, BriefScope } from "./brief/brief.ts";
 export { composeBrief } from "./brief/compose.ts";
 export { countTokens } from "./brief/size.ts";
+export { clip, plain } from "./brief/wording.ts";
 export { commitsProblem, findCitationProblems } from "./check/citation-problems.ts";
 export { type Health, summariseHealth } from "./check/health.ts";
 export { findPageProblems } from "./check/page-problems.ts";
@@ -62,7 +63,7 @@ export {
 export { planNote } from "./journal/plan-note.ts";
 export { asAppendix, journalLines, rejoinJournal } from "./journal/rejoin.ts";
 export type { Fault } from "./log/fault.ts";
-export { type Stats, summariseLog } from "./log/stats.ts";
+export { parseRecord, type Stats, summariseLog } from "./log/stats.ts";
 export { gatherFaults, parseTraces, type SeenFault, type Trace, type TraceEvent } from "./log/traces.ts";
 export { findConflict } from "./page/conflict.ts";
 export { extractSection } from "./page/extract-section.ts";
@@ -91,6 +92,7 @@ export { rankPassages } from "./search/rank/rank-passages.ts";
 export { RECIPE, type Recipe } from "./search/rank/recipe.ts";
 export { findTouching } from "./search/rank/touching.ts";
 export { indexDocuments } from "./search/ranker.ts";
+export { recallByPrompt } from "./search/recall.ts";
 export { ALL_STEMMERS } from "./search/terms/all-stemmers.ts";
 export { loadStemmers, type Stemmers } from "./search/terms/stemmers.ts";
 export { type AllowList, type SecretFinding, toFindings } from "./secrets/findings.ts";

@@ -1,17 +1,22 @@
+import { HOOK_EVENTS, type HookEvent, runHook } from "@lore/agents";
 import { LoreError } from "@lore/node";
-import { checkPush, type PrePushResult } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, StoreCommand } from "../command.ts";
 
-export class HookCommand extends StoreCommand {
+/** The events of agents. It has a bundle of its own, and so knows nothing of git's. */
+export class AgentHookCommand extends StoreCommand {
   static override paths = [["hook"]];
   static override usage = Command.Usage({
-    description: "Handle an event; git's hook calls it",
+    description: "Handle an event; an agent's hook calls it, or git's",
     details: `
+      The events start, prompt, edit, stop and compact take an agent's JSON on stdin, and always exit 0.
+
       The event pre-push takes git's arguments and input. It exits 1 if a commit being pushed adds a
       likely secret to the store, unless LORE_SCAN_BLOCK=0.
     `,
     examples: [
+      ["Have an agent call it", "lore init --agent claude --via hooks"],
+      ["See what a prompt recalls", `echo '{"prompt":"why do writes take a lock"}' | lore hook prompt`],
       ["Have git call it", "lore init --git-hook"],
       ["Call it from a pre-push hook of your own", 'lore hook pre-push -- "$@"'],
     ],
@@ -19,27 +24,26 @@ export class HookCommand extends StoreCommand {
 
   event = Option.String({ name: "EVENT" });
   args = Option.Rest({ name: "ARGUMENT" });
+  agent = Option.String("--agent", { description: "Whose dialect to speak (default: claude)" });
 
   async report(): Promise<Report> {
-    if (this.event !== "pre-push")
-      throw new LoreError("usage", `there is no event "${this.event}"`, "lore hook --help");
-    const { terminal } = this.context;
-    const refs = terminal.isInteractive ? "" : new TextDecoder().decode(await terminal.readInput());
-    const result = await checkPush({ ...this.options, remote: this.args[0], refs });
-    return { json: result, notes: describeSecrets(result), exitCode: result.blocked ? 1 : 0 };
+    const event = HOOK_EVENTS.find((known) => known === this.event);
+    const unknown = () => new LoreError("usage", `there is no event "${this.event}"`, "lore hook --help");
+    if (!event && this.agent === undefined) throw unknown();
+    try {
+      if (!event) throw unknown();
+      const output = await this.answer(event);
+      return { json: { event, output }, raw: output && `${output.trimEnd()}\n` };
+    } catch (error) {
+      // Another exit code would make some agents refuse the user's prompt, or the edit.
+      const cause = error instanceof Error ? error.message : String(error);
+      return { json: { event: this.event, output: "" }, notes: [`lore hook did nothing: ${cause}`] };
+    }
   }
-}
 
-function describeSecrets({ secrets, blocked }: PrePushResult): string[] {
-  if (secrets.length === 0) return [];
-  const found = secrets.map(
-    ({ commit, path, line, kind, redacted }) =>
-      `${commit.slice(0, 10)} ${path}:${line}  ${kind}  ${redacted}`,
-  );
-  if (!blocked) return [...found, "warning: likely secrets are being pushed, since LORE_SCAN_BLOCK=0"];
-  return [
-    ...found,
-    "REJECTED: this push would publish a likely secret",
-    "FIX: take it out of the commit itself, with git rebase -i; for a false alarm, LORE_SCAN_BLOCK=0 git push",
-  ];
+  private async answer(event: HookEvent): Promise<string> {
+    const input = await this.context.terminal.readInput({ skipTerminal: true });
+    const options = { ...this.options, onNotice: undefined, onProgress: undefined };
+    return runHook(event, this.agent ?? "claude", Buffer.from(input).toString(), options);
+  }
 }

@@ -62,7 +62,8 @@ export function summariseLog(log: string, since = ""): Stats {
   };
 }
 
-function parseRecord(line: string): LogRecord[] {
+/** Nothing for a line that is damaged. */
+export function parseRecord(line: string): LogRecord[] {
   try {
     const record = JSON.parse(line, redactValue);
     return typeof record?.ts === "string" && typeof record.event === "string" ? [record] : [];

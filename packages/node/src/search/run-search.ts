@@ -115,11 +115,6 @@ export async function runSearch(
   };
 }
 
-/** The id of the page that replaces this one, or the name in its stamp where there is no such page. */
-export function successorOf({ successor, supersededBy }: RankedPage, place: Place): string | null {
-  return successor === undefined ? supersededBy : place.identify(successor).id;
-}
-
 /** The project's log lies in the repository, so it names nothing global. */
 function logSearch(
   {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
-import { type Scope, type Settings, scopedId, slugOf } from "@lore/core/internal";
+import { type RankedPage, type Scope, type Settings, scopedId, slugOf } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { pathWithin, realPath } from "../files/paths.ts";
 import { type Context, resolveContext } from "../settings/context.ts";
@@ -67,6 +67,14 @@ export function placeAt({ places }: Pick<Reading, "places">, origin: number): Pl
   const place = places[origin];
   if (!place) throw new RangeError(`there is no folder ${origin}`);
   return place;
+}
+
+/** The id of the page that replaces this one, or the name in its stamp where there is no such page. */
+export function successorOf(
+  { successor, supersededBy }: Pick<RankedPage, "successor" | "supersededBy">,
+  place: Place,
+): string | null {
+  return successor === undefined ? supersededBy : place.identify(successor).id;
 }
 
 export function placeOfStore(store: Store, archived: boolean | undefined): Place {

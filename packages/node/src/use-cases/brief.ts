@@ -48,7 +48,10 @@ export interface BriefResult {
 
 /** What an agent should load first, within a budget. It never creates a store. */
 export async function readBrief(options: BriefOptions = {}): Promise<BriefResult> {
-  const reading = await openForReading({ ...options, in: undefined, archived: false });
+  return briefOf(await openForReading({ ...options, in: undefined, archived: false }), options);
+}
+
+export async function briefOf(reading: Reading, options: BriefOptions): Promise<BriefResult> {
   const { enabled, maxMemoryTokens, maxInjectLines: lines, maxInjectBytes: bytes } = reading.settings;
   const budget = options.budget ?? maxMemoryTokens;
   if (!Number.isInteger(budget) || budget < 1)

@@ -1,8 +1,8 @@
 import type { Passage } from "@lore/core";
 import { rankPassages, readPassage, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
-import { runSearch, type SearchOptions, type SearchReport, successorOf } from "../search/run-search.ts";
-import { placeAt } from "../store/reading.ts";
+import { runSearch, type SearchOptions, type SearchReport } from "../search/run-search.ts";
+import { placeAt, successorOf } from "../store/reading.ts";
 
 export interface PassageHit extends Passage, Verdict {
   /** The page's id. */

@@ -2,14 +2,8 @@ import type { Passage } from "@lore/core";
 import { excerpt, type RankedPage, readPassage, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
 import { identifyNote } from "../search/notes.ts";
-import {
-  runSearch,
-  type Search,
-  type SearchOptions,
-  type SearchReport,
-  successorOf,
-} from "../search/run-search.ts";
-import { placeAt } from "../store/reading.ts";
+import { runSearch, type Search, type SearchOptions, type SearchReport } from "../search/run-search.ts";
+import { placeAt, successorOf } from "../store/reading.ts";
 
 /** Only a line that was added by hand is longer. */
 const LONGEST_NOTE = 1000;

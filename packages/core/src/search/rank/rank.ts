@@ -1,5 +1,6 @@
 import type { PageRecord, PassageRecord } from "../index/format.ts";
 import { Chains } from "./chains.ts";
+import { evidenceFor } from "./evidence.ts";
 import { fuse } from "./fuse.ts";
 import { type MatchedWording, matchWording, type Setting } from "./match-wording.ts";
 import { bestPages } from "./order.ts";
@@ -28,6 +29,8 @@ export interface RankedPage {
   score: number;
   /** How many of a wording's words it has. Unlike a score, this compares across corpora. */
   matched: number;
+  /** Whether the page has enough of a wording to be named unasked; see `evidenceFor`. */
+  evidence: number;
   touching: string[];
   supersededBy: string | null;
   /** The file name of the page that `supersededBy` names, if there is one. */
@@ -79,6 +82,7 @@ export function rankPages(query: Query, setting: Setting): Ranking {
       record,
       score: scores.get(rankedAs) ?? 0,
       matched: Math.max(0, ...wordings.map((wording) => countMatched(wording, rankedAs))),
+      evidence: Math.max(0, ...wordings.map((wording) => evidenceFor(rankedAs, wording, setting))),
       touching: touches.get(page)?.paths ?? [],
       supersededBy: successor === undefined ? record.supersededBy : corpus.record(successor).id,
       successor: successor === undefined ? undefined : corpus.name(successor),

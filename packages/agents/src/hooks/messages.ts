@@ -1,0 +1,40 @@
+import { clip, describeCitation, isStale, nameSome, plain } from "@lore/core/internal";
+import { pathWithin, type Recalled } from "@lore/node/internal";
+
+// These state facts, since some agents take an order from a hook for an injection.
+
+export const NUDGE =
+  "lore: files were edited in this conversation, and nothing was recorded in the project's memory. " +
+  "If the work turned up a decision, a bug's cause or a pitfall that the code does not show, `lore write` keeps it " +
+  'as a page and `lore note --type pitfall "TEXT"` as a line. If not, there is nothing to do. This is said only once.';
+
+const LONGEST_TITLE = 200;
+const LONGEST_PATH = 300;
+/** Agents cut a hook's text at about this length. */
+export const LONGEST_MESSAGE = 8000;
+
+export function pagesForPrompt(pages: readonly Recalled[], cwd: string): string {
+  return listing("lore: these pages of the project's memory may bear on the prompt.", pages, cwd);
+}
+
+export function pagesForEdit(pages: readonly Recalled[], files: readonly string[], cwd: string): string {
+  const named = nameSome(files.map((file) => clip(plain(file), LONGEST_PATH)));
+  return listing(`lore: these pages of the project's memory cite ${named}.`, pages, cwd);
+}
+
+function listing(heading: string, pages: readonly Recalled[], cwd: string): string {
+  if (pages.length === 0) return "";
+  let text = `${heading} \`lore show ID\` prints one.`;
+  for (const page of pages) {
+    const path = clip(plain(pathWithin(cwd, page.path) ?? page.path), LONGEST_PATH);
+    const line = `\n- ${clip(plain(page.id), LONGEST_PATH)} — ${clip(plain(page.title), LONGEST_TITLE)} (${path}) [${verdictOf(page)}]`;
+    if (text.length + line.length <= LONGEST_MESSAGE) text += line;
+  }
+  return text;
+}
+
+function verdictOf({ freshness, citations, outdated }: Recalled): string {
+  const stale = citations.filter((citation) => citation.freshness === freshness).map(describeCitation);
+  const verdict = isStale(freshness) ? `${freshness}: ${nameSome(stale, 2)}` : freshness;
+  return clip(plain(outdated ? `${outdated}; ${verdict}` : verdict), LONGEST_TITLE);
+}

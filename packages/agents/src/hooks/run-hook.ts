@@ -1,0 +1,37 @@
+import { LoreError, type LoreOptions } from "@lore/node";
+import { AGENTS } from "../registry.ts";
+import type { Dialect, HookEvent, Payload } from "./dialect.ts";
+import { respond } from "./respond.ts";
+
+/** What to print for an agent's hook, given what the agent sent. */
+export async function runHook(
+  event: HookEvent,
+  agent: string,
+  sent: string,
+  options: LoreOptions,
+): Promise<string> {
+  const payload = parsePayload(sent);
+  const dialect = dialectFor(agent, payload);
+  if (event !== "compact" && !dialect.hears.includes(event)) return "";
+  const text = await respond(dialect.read(event, payload), options);
+  return text === undefined ? "" : dialect.answer(event, text, payload);
+}
+
+function parsePayload(sent: string): Payload {
+  try {
+    const payload = JSON.parse(sent.trim() || "{}");
+    if (typeof payload === "object" && payload !== null && !Array.isArray(payload)) return payload;
+  } catch {
+    // The parser's own message quotes the input.
+  }
+  throw new LoreError("usage", "a hook's input must be a JSON object", "lore hook --help");
+}
+
+function dialectFor(agent: string, payload: Payload): Dialect {
+  const speakers = AGENTS.filter(({ dialect }) => dialect);
+  const speaker =
+    speakers.find(({ dialect }) => dialect?.recognises?.(payload)) ?? speakers.find(({ id }) => id === agent);
+  if (speaker?.dialect) return speaker.dialect;
+  const fix = `give --agent ${speakers.map(({ id }) => id).join("|")}`;
+  throw new LoreError("usage", `lore has no hooks for "${agent}"`, fix);
+}

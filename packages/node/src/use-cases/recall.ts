@@ -1,0 +1,105 @@
+import {
+  type Corpus,
+  currentPages,
+  findTouching,
+  loadLexicon,
+  newestPages,
+  type RankedPage,
+  RECIPE,
+  recallByPrompt,
+} from "@lore/core/internal";
+import { withIndex } from "../cache/with-index.ts";
+import { Judge, type Verdict } from "../freshness/judge.ts";
+import { logEvent } from "../log/log.ts";
+import { loadGlobMatcher } from "../search/glob-matcher.ts";
+import { placeAt, type Reading, successorOf } from "../store/reading.ts";
+
+/** A page as it is named to an agent that did not ask: never with its body. */
+export interface Recalled extends Verdict {
+  id: string;
+  title: string;
+  path: string;
+  /** Why it is not current, if it is not. */
+  outdated: string | undefined;
+}
+
+/** A prompt, or files from the project root. */
+export type Cue = { prompt: string } | { files: readonly string[] };
+
+type Found = Pick<RankedPage, "name" | "origin" | "record" | "successor" | "supersededBy">;
+
+/** The few pages that a cue calls for, less those whose ids `isNew` refuses. */
+export async function recallPages(
+  cue: Cue,
+  reading: Reading,
+  isNew: (id: string) => boolean,
+): Promise<Recalled[]> {
+  const { places, context, settings, store } = reading;
+  if (places.length === 0 || settings.maxRecall === 0) return [];
+  const judge = new Judge(reading.root, context);
+  const found = await withIndex(context, true, async (indexes): Promise<Found[]> => {
+    const { corpus } = await indexes.ofPages(places);
+    if ("files" in cue) return citing(cue.files, corpus, judge, reading);
+    const lexicon = await loadLexicon(corpus.languages());
+    return recallByPrompt(cue.prompt, settings.maxRecall, { corpus, lexicon, recipe: RECIPE });
+  });
+  const pages = found
+    .map((page) => {
+      const place = placeAt(reading, page.origin);
+      return {
+        ...page,
+        ...place.identify(page.name),
+        scope: place.scope,
+        successor: successorOf(page, place),
+      };
+    })
+    .filter(({ id }) => isNew(id));
+  const own = pages.filter(({ scope }) => scope === store?.scope).map(({ id }) => id);
+  if (store && own.length > 0)
+    logEvent(store, context, "recall", { by: "files" in cue ? "edit" : "prompt", pages: own });
+  return judge.withVerdicts(
+    pages,
+    ({ record, scope }) => ({ ...record, scope }),
+    ({ id, path, successor, record: { title, status } }) => {
+      const isStale = settings.staleStatuses.some((stale) => stale.toLowerCase() === status.toLowerCase());
+      return {
+        id,
+        title,
+        path,
+        outdated: successor ? `superseded by ${successor}` : isStale ? status : undefined,
+      };
+    },
+  );
+}
+
+/** Those that cite the files themselves come before those that cite a folder or a glob. */
+async function citing(
+  files: readonly string[],
+  corpus: Corpus,
+  judge: Judge,
+  reading: Reading,
+): Promise<Found[]> {
+  const { maxRecall, staleStatuses } = reading.settings;
+  const globMatcher = await loadGlobMatcher(files, corpus);
+  const touches = findTouching(files, judge.moves.formerly, { corpus, globMatcher });
+  if (touches.size === 0) return [];
+  const current = currentPages(corpus, staleStatuses).filter(
+    (page) => touches.has(page) && placeAt(reading, corpus.origin(page)).scope === "project",
+  );
+  return [true, false]
+    .flatMap((isDirect) =>
+      newestPages(
+        current.filter((page) => touches.get(page)?.isDirect === isDirect),
+        maxRecall,
+        corpus,
+      ),
+    )
+    .slice(0, maxRecall)
+    .map((page) => ({
+      name: corpus.name(page),
+      origin: corpus.origin(page),
+      record: corpus.record(page),
+      successor: undefined,
+      supersededBy: null,
+    }));
+}
