@@ -41,6 +41,7 @@ export const ERROR_CODES = [
   "newer_format",
   "slug_taken",
   "not_generated",
+  "read_in_place",
   "page_unusable",
   "file_unusable",
   "editor_failed",

@@ -66,8 +66,17 @@ export type { Fault } from "./log/fault.ts";
 export { parseRecord, type Stats, summariseLog } from "./log/stats.ts";
 export { gatherFaults, parseTraces, type SeenFault, type Trace, type TraceEvent } from "./log/traces.ts";
 export { findConflict } from "./page/conflict.ts";
+export { type Doubt, findDoubts } from "./page/doubts.ts";
 export { extractSection } from "./page/extract-section.ts";
-export { ARCHIVE, isArchived, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "./page/rules.ts";
+export {
+  ARCHIVE,
+  isArchived,
+  isStaleStatus,
+  KINDS,
+  MIN_BODY_CHARS,
+  PAGE_FORMAT,
+  slugOf,
+} from "./page/rules.ts";
 export { Shelf } from "./page/shelf.ts";
 export { mapSuccessors, standingOf } from "./page/successors.ts";
 export { SCOPES, type Scope, scopedId, splitScope } from "./scope.ts";

@@ -30,7 +30,7 @@ export class ListCommand extends ScopedCommand {
     });
     const lines = pages.map((page) => {
       const summary = `  ${page.updated.padEnd(10)}  ${page.kind.padEnd(8)}  ${page.id}  —  ${page.title}`;
-      return [summary, ...marksOf(page, { inPlace: this.folder !== undefined })].join("  ");
+      return [summary, ...marksOf(page)].join("  ");
     });
     const headline = folder === null ? `no pages: ${NO_STORE}` : `${pages.length} page(s) in ${folder}`;
     return { json: { pages }, lines: [headline, ...lines] };

@@ -63,9 +63,8 @@ export class SearchCommand extends ScopedCommand {
       archived: this.archived,
       cache: !this.noCache,
     };
-    const shown = { inPlace: options.in !== undefined };
-    if (isShortForm || this.passages) return reportPassages(await searchPassages(options), shown);
-    return reportHits(await searchPages(options), shown);
+    if (isShortForm || this.passages) return reportPassages(await searchPassages(options));
+    return reportHits(await searchPages(options));
   }
 
   /** A bare name is a word to search for, even where a folder has it. */

@@ -19,7 +19,7 @@ export class ShowCommand extends ScopedCommand {
 
   async report(): Promise<Report> {
     const page = await showPage({ ...this.options, slug: this.slug, section: this.section ?? this.heading });
-    const notes = [marksOf(page, { inPlace: false }).join("  ")];
+    const notes = [marksOf(page).join("  ")];
     return { json: page, raw: page.text, notes };
   }
 }

@@ -5,28 +5,25 @@ import { marksOf, NO_STORE } from "./marks.ts";
 
 type Findings = Omit<SearchResult, "hits">;
 
-export function reportHits({ hits, ...findings }: SearchResult, options: { inPlace: boolean }): Report {
+export function reportHits({ hits, ...findings }: SearchResult): Report {
   const { served_by, skipped, unmatched, guessed } = findings;
   return {
     json: { served_by, skipped, unmatched, guessed, hits: hits.map(({ snippet: _snippet, ...hit }) => hit) },
     lines: [
       headline(hits.length, "hit", findings),
-      ...hits.map((hit) => (hit.type === "page" ? hitLine(hit, options) : noteLine(hit))),
+      ...hits.map((hit) => (hit.type === "page" ? hitLine(hit) : noteLine(hit))),
       ...unknownWords(findings),
     ],
   };
 }
 
-export function reportPassages(
-  { query, queries, count, results, ...findings }: PassageResult,
-  options: { inPlace: boolean },
-): Report {
+export function reportPassages({ query, queries, count, results, ...findings }: PassageResult): Report {
   const { served_by, skipped, unmatched, guessed } = findings;
   return {
     json: { query, queries, count, results, served_by, skipped, unmatched, guessed },
     lines: [
       headline(count, "passage", findings),
-      ...results.flatMap((hit) => passageLines(hit, options)),
+      ...results.flatMap((hit) => passageLines(hit)),
       ...(count > 0 ? [""] : []),
       ...unknownWords(findings),
     ],
@@ -45,10 +42,10 @@ function unknownWords({ unmatched, guessed }: Findings): string[] {
   ];
 }
 
-function hitLine(hit: Hit, options: { inPlace: boolean }): string {
+function hitLine(hit: Hit): string {
   const touches = hit.touching.length > 0 ? [`▸ touches ${hit.touching.join(", ")}`] : [];
   const summary = `${hit.id}  —  ${hit.title}  —  ${hit.snippet}   [${hit.score.toFixed(1)}] ${hit.updated}`;
-  return [summary.trimEnd(), ...touches, ...marksOf(hit, options)].join("  ");
+  return [summary.trimEnd(), ...touches, ...marksOf(hit)].join("  ");
 }
 
 function noteLine({ id, type, kind, title, score, updated, passage }: Hit): string {
@@ -58,12 +55,12 @@ function noteLine({ id, type, kind, title, score, updated, passage }: Hit): stri
 }
 
 /** The text is indented, so that none of it can pass for a result's first line. */
-function passageLines(hit: PassageHit, options: { inPlace: boolean }): string[] {
+function passageLines(hit: PassageHit): string[] {
   const { path, anchor, startLine, endLine, score, text } = hit;
   const place = `${path}${anchor === null ? "" : `#${anchor}`}:${startLine}-${endLine}  score ${score.toFixed(4)}`;
   return [
     "",
-    [place, ...marksOf(hit, options)].join("  "),
+    [place, ...marksOf(hit)].join("  "),
     ...text.split("\n").map((line) => `    ${line}`.trimEnd()),
   ];
 }

@@ -4,21 +4,24 @@ import type { Scope, Verdict } from "@lore/node";
 interface Marked extends Verdict {
   id: string;
   scope: Scope;
-  status?: string;
+  status: string;
+  outdated: boolean;
   superseded_by: string | null;
 }
 
 const MOST_NAMED = 3;
 
 /** The verdict and warnings that end a page's line. A global page, or one read in place, need not cite sources. */
-export function marksOf(page: Marked, { inPlace }: { inPlace: boolean }): string[] {
-  const { id, scope, status, superseded_by, citations, unverified_months } = page;
+export function marksOf(page: Marked): string[] {
+  const { id, scope, status, outdated, superseded_by, citations, unverified_months } = page;
+  // Only such a page's id is a file's whole name.
+  const inPlace = /\.(?:md|markdown|mdx)$/i.test(id);
   const marks =
     citations.length > 0 ? [verdictMark(page)] : inPlace || scope === "global" ? [] : ["⚠ no sources"];
   if (unverified_months !== null) marks.push(`⚠ not verified for ${unverified_months} months`);
   if (!inPlace && isArchived(splitScope(id).name)) marks.push("⚠ archived");
   if (superseded_by !== null) marks.push(`⚠ superseded by ${superseded_by}`);
-  else if (status === "superseded") marks.push("⚠ superseded");
+  else if (outdated || status === "superseded") marks.push(`⚠ ${status}`);
   return marks;
 }
 

@@ -81,7 +81,8 @@ async function onPrompt(prompt: string, { reading, told }: Conversation): Promis
 async function onEdit(typed: readonly string[], { reading, marks, told }: Conversation): Promise<string> {
   const { context, places } = reading;
   const paths = typed.slice(0, MOST_FILES).map((path) => resolve(context.cwd, path.replaceAll("\\", "/")));
-  const isMemory = (path: string) => places.some(({ dir }) => pathWithin(dir, realPath(path)));
+  const isMemory = (path: string) =>
+    places.some(({ dir, inPlace }) => (!inPlace || path.endsWith(".md")) && pathWithin(dir, realPath(path)));
   if (paths.some(isMemory)) marks.set("recorded");
   const files = paths
     .filter((path) => !isMemory(path))

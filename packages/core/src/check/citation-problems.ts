@@ -1,4 +1,5 @@
 import { type CitationVerdict, describeCitation } from "../freshness/verdict.ts";
+import { Fields } from "../page/fields.ts";
 import { shellWord } from "../text/shell.ts";
 import { replaceSource } from "../write/plan-verify.ts";
 import { lineOfKey } from "./page-problems.ts";
@@ -24,7 +25,7 @@ export function findCitationProblems(
         code: `source_${freshness}`,
         id,
         subject: source,
-        line: lineOfKey(text, "sources", source),
+        line: lineOfSource(text, source),
         message,
         fix: fixes[freshness],
       },
@@ -38,8 +39,13 @@ export function commitsProblem(id: string, text: string, source: string, what: s
     code: "commits_since_verified",
     id,
     subject: source,
-    line: lineOfKey(text, "sources", source),
+    line: lineOfSource(text, source),
     message: `${source} has no fingerprint, and ${what}`,
     fix: `read the page against the code, then lore verify ${shellWord(id)}`,
   };
+}
+
+function lineOfSource(text: string, source: string): number {
+  const list = new Fields(text).lists("sources").find(({ raw }) => raw.includes(source));
+  return lineOfKey(text, list?.key ?? "sources", source);
 }

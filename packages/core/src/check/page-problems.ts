@@ -1,4 +1,5 @@
 import { findConflict } from "../page/conflict.ts";
+import { findDoubts } from "../page/doubts.ts";
 import { findEntry, findFrontmatter } from "../page/frontmatter.ts";
 import { findLinks, writtenLinks } from "../page/links.ts";
 import { countChars, isArchived, MIN_BODY_CHARS } from "../page/rules.ts";
@@ -28,6 +29,8 @@ export function findPageProblems(id: string, shelf: Shelf, successors: Map<strin
     ];
   }
   const found = [...supersessionProblems(id, shelf, successors), ...danglingLinks(text, shelf, edit)];
+  for (const { line, message, fix } of findDoubts(text))
+    found.push({ code: "unclear", subject: message, line, message, fix: `${edit} and ${fix}` });
   const chars = countChars(shelf.page(id).body);
   if (chars < MIN_BODY_CHARS) {
     const message = `it has ${chars} characters, and search skips pages under ${MIN_BODY_CHARS}`;
@@ -59,7 +62,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
     ...(supersededBy === null ? [] : [["superseded_by", supersededBy]]),
   ];
   const found = named.flatMap(([key = "", name = ""]): Found[] => {
-    if (shelf.find(name) !== undefined) return [];
+    if (shelf.resolve(name) !== undefined) return [];
     const message = `its ${key} names "${name}", which is not a page`;
     return [
       {

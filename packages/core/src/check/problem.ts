@@ -11,6 +11,7 @@ export const PROBLEM_CODES = [
   "dangling_supersession",
   "dangling_link",
   "stub",
+  "unclear",
   "commits_since_verified",
 ] as const;
 
@@ -29,11 +30,11 @@ export interface Problem {
 
 /** Code changes all the time, and most changes leave a page true. So they alone do not fail a strict check. */
 export function failsStrictCheck({ code }: Pick<Problem, "code">): boolean {
-  return code !== "source_changed" && code !== "commits_since_verified";
+  return code !== "source_changed" && code !== "commits_since_verified" && code !== "unclear";
 }
 
-export function worstFirst(problems: readonly Problem[]): Problem[] {
-  const rank = ({ code }: Problem) => PROBLEM_CODES.indexOf(code);
+export function worstFirst<P extends Omit<Problem, "subject">>(problems: readonly P[]): P[] {
+  const rank = ({ code }: P) => PROBLEM_CODES.indexOf(code);
   return problems.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id) || a.line - b.line);
 }
 

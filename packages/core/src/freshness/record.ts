@@ -1,5 +1,6 @@
 import { setList, setValue } from "../page/frontmatter-edit.ts";
 import { type Page, parsePage } from "../page/page.ts";
+import { setSources } from "../page/set-sources.ts";
 import { parseCitation } from "./citation.ts";
 import type { Codebase } from "./codebase.ts";
 import { fingerprintsOf, formatFingerprint, parseFingerprint } from "./fingerprint.ts";
@@ -57,5 +58,5 @@ export function repointCitations(
     return now;
   });
   const fingerprints = page.fingerprints.map((item) => renewed.get(item) ?? item);
-  return { text: setList(setList(text, "sources", sources), "fingerprints", fingerprints), moved };
+  return { text: setList(setSources(text, sources), "fingerprints", fingerprints), moved };
 }

@@ -15,6 +15,9 @@ export function readValues(text: string, entry: Entry): string[] {
 /** An entry's value as one line of text, even where YAML would see a list: `title: [WIP] a, b`. */
 export function readLine(text: string, entry: Entry): string {
   const raw = text.slice(entry.valueStart, entry.end).trim();
+  // YAML would end `Fix bug #41` at the hash, but people start a comment with a space after it.
+  if (/^[^"'|>#][^\n#]* #[^\s#][^\n]*$/.test(raw) && /^(?:title|name)$/.test(entry.key))
+    return raw.replace(/ # .*/, "").trimEnd();
   const value = raw.startsWith("[") ? withoutComment(raw) : readValues(text, entry).join(" ");
   // pagelore quotes without escaping, so a decoded control character was a backslash: "C:\temp".
   const misdecoded = raw.startsWith('"') && /\p{Cc}/u.test(value);

@@ -1,13 +1,12 @@
-import { leadingDate } from "../text/dates.ts";
-import { splitLines } from "../text/lines.ts";
-import { bodyStartOf, findEntry, findFrontmatter } from "./frontmatter.ts";
-import { readLine, readValues } from "./frontmatter-values.ts";
-import { scanOutline } from "./outline.ts";
+import { readDate } from "../text/read-date.ts";
+import type { Field } from "./aliases.ts";
+import { Fields } from "./fields.ts";
+import { readStatus } from "./status.ts";
 
 /** What a page says about itself. A key that it lacks is "", `null` or an empty list. */
 export interface Page {
   slug: string;
-  /** From the frontmatter, else the first level-1 heading. */
+  /** From the frontmatter, else its heading. */
   title: string;
   kind: string;
   /** `YYYY-MM-DD`. */
@@ -16,6 +15,7 @@ export interface Page {
   updated: string;
   /** `YYYY-MM-DD`: when it was last known to be true. `created` or `updated` where it has no `verified`. */
   verified: string;
+  /** In lower case. */
   status: string;
   supersededBy: string | null;
   supersedes: string[];
@@ -29,37 +29,44 @@ export interface Page {
   body: string;
 }
 
-/** Reads a page's text. It never throws: frontmatter that YAML refuses is read leniently. */
+/** Reads a page of lore's or of another tool's. It never throws: frontmatter that YAML refuses is read leniently. */
 export function parsePage(text: string): Page {
-  const frontmatter = findFrontmatter(text);
-  const body = text.slice(bodyStartOf(text, frontmatter));
-  const line = (key: string) => {
-    const entry = findEntry(frontmatter, key);
-    return entry ? readLine(text, entry) : "";
-  };
-  const list = (key: string) => {
-    const entry = findEntry(frontmatter, key);
-    return entry ? readValues(text, entry) : [];
-  };
-  const created = leadingDate(line("created"));
+  return pageOf(new Fields(text));
+}
+
+export function pageOf(fields: Fields): Page {
+  const date = (field: Field) => readDate(fields.line(field)) || readDate(fields.label(field));
+  const [created, updated] = [date("created"), date("updated")];
   return {
-    slug: line("slug"),
-    title: line("title") || firstTitle(body),
-    kind: line("kind"),
+    slug: fields.line("slug"),
+    title: fields.line("title") || fields.inBody.title,
+    kind: fields.line("kind") || (fields.isForeign && fields.inBody.hasDecision ? "decision" : ""),
     created,
-    updated: leadingDate(line("updated")) || created,
-    verified: leadingDate(line("verified")) || created || leadingDate(line("updated")),
-    status: line("status"),
-    supersededBy: list("superseded_by")[0] ?? null,
-    supersedes: list("supersedes"),
-    sources: list("sources"),
-    tags: list("tags"),
-    fingerprints: list("fingerprints"),
-    format: Number.parseFloat(line("format")) || 1,
-    body,
+    updated: updated || created,
+    // An amendment of lore's may touch one section, while other tools date a review.
+    verified: date("verified") || (fields.isForeign ? updated || created : created || updated),
+    ...readStatus(fields),
+    sources: [...new Set(fields.lists("sources").flatMap(({ key, items }) => sourcesAmong(items, key)))],
+    tags: readTags(fields),
+    fingerprints: fields.items("fingerprints"),
+    format: Number.parseFloat(fields.line("format")) || 1,
+    body: fields.body,
   };
 }
 
-function firstTitle(body: string): string {
-  return scanOutline(splitLines(body)).headings.find((heading) => heading.depth === 1)?.text ?? "";
+/** Keys such as `applies_to` also hold the names of areas, which must not count as files that are gone. */
+function sourcesAmong(items: string[], key: string): string[] {
+  if (key === "sources") return items;
+  const parts = items.flatMap((item) =>
+    item.includes("{") ? item : item.split(",").map((part) => part.trim()),
+  );
+  return parts.filter((item) =>
+    key === "files" ? item !== "" : /^\S+$/.test(item) && /[/*]|\.[a-z]/i.test(item),
+  );
+}
+
+function readTags(fields: Fields): string[] {
+  const listed = fields.lists("tags").find(({ items }) => items.length > 0)?.items ?? [fields.label("tags")];
+  const tags = listed.length > 1 ? listed : listed.flatMap((tag) => tag.split(/,| (?=#)/));
+  return tags.map((tag) => tag.trim().replace(/^#(?=\D)/, "")).filter((tag) => tag !== "");
 }

@@ -22,3 +22,7 @@ export const ARCHIVE = "archive";
 export function isArchived(id: string): boolean {
   return id.startsWith(`${ARCHIVE}/`);
 }
+
+export function isStaleStatus(status: string, staleStatuses: readonly string[]): boolean {
+  return staleStatuses.some((stale) => stale.toLowerCase() === status);
+}

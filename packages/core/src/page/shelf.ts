@@ -2,6 +2,7 @@ import { LoreError } from "../errors.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
 import { type Page, parsePage } from "./page.ts";
+import { meaningsOf, numberedName } from "./reference.ts";
 import { ARCHIVE, isArchived, slugOf } from "./rules.ts";
 
 /** The pages of one store at one moment, each read when first asked for and then remembered. */
@@ -47,6 +48,17 @@ export class Shelf {
     const filed = this.filed(name);
     const ids = filed.length > 0 ? filed : this.ids.filter((id) => this.#declares(id, name));
     return ids.length === 1 ? ids[0] : undefined;
+  }
+
+  /** The page that another page's `supersedes` or `superseded_by` names: also by a file's path, or an ADR's number. */
+  resolve(reference: string): string | undefined {
+    const meanings = meaningsOf(reference);
+    for (const name of meanings) {
+      const id = this.find(name);
+      if (id !== undefined) return id;
+    }
+    const numbered = meanings.length > 1 ? this.ids.filter((id) => numberedName(id) === meanings.at(-1)) : [];
+    return numbered.length === 1 ? numbered[0] : undefined;
   }
 
   /** Like `find`, but it throws an error whose fix is `command` with the nearest page. */

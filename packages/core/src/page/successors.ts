@@ -1,4 +1,4 @@
-import { isArchived } from "./rules.ts";
+import { isArchived, isStaleStatus } from "./rules.ts";
 import type { Shelf } from "./shelf.ts";
 
 /**
@@ -7,17 +7,17 @@ import type { Shelf } from "./shelf.ts";
  */
 export function mapSuccessors(shelf: Shelf): Map<string, string[]> {
   const successors = new Map<string, string[]>();
-  const involved = shelf.ids.filter((id) => /supersede/i.test(shelf.text(id) ?? ""));
+  const involved = shelf.ids.filter((id) => /super[sc]ede|replaces|replaced.?by/i.test(shelf.text(id) ?? ""));
   const add = (old: string | undefined, successor: string) => {
     if (old === undefined || old === successor) return;
     successors.set(old, [...new Set([...(successors.get(old) ?? []), successor])]);
   };
   for (const id of involved) {
     const stamp = shelf.page(id).supersededBy;
-    if (stamp !== null) add(id, shelf.find(stamp) ?? stamp);
+    if (stamp !== null) add(id, shelf.resolve(stamp) ?? stamp);
   }
   for (const id of involved) {
-    for (const old of shelf.page(id).supersedes) add(shelf.find(old), id);
+    for (const old of shelf.page(id).supersedes) add(shelf.resolve(old), id);
   }
   return successors;
 }
@@ -31,6 +31,6 @@ export function standingOf(
 ): string {
   if (isArchived(id)) return "archived";
   if (successors.has(id)) return "superseded";
-  const status = shelf.page(id).status.toLowerCase();
-  return staleStatuses.some((stale) => stale.toLowerCase() === status) ? status : "current";
+  const { status } = shelf.page(id);
+  return isStaleStatus(status, staleStatuses) ? status : "current";
 }

@@ -55,7 +55,7 @@ export function planWrite(request: WriteRequest, { shelf, sources, codebase, now
   const listed = parsePage(text).supersedes;
   const fresh = submission.supersedes.filter((name) => !listed.includes(name) || shelf.find(name));
   const superseded = checkSupersedes(shelf, id, fresh);
-  text = setList(text, "supersedes", [...listed, ...superseded.toSorted()]);
+  if (superseded.length > 0) text = setList(text, "supersedes", [...listed, ...superseded.toSorted()]);
 
   const body = tidyBody(submission.body);
   const merged =
@@ -134,7 +134,7 @@ function applyFields(
     gate.checkKind(id, kind);
     text = setValue(text, "kind", kind);
   }
-  text = setList(text, "tags", [...page.tags, ...tags]);
+  if (tags.length > 0) text = setList(text, "tags", [...page.tags, ...tags]);
   for (const { key, lines } of foreign) text = setEntry(text, key, lines);
   return comments.reduce(addComment, text);
 }

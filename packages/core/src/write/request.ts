@@ -1,6 +1,7 @@
+import { Fields } from "../page/fields.ts";
 import { type Frontmatter, findEntry, findFrontmatter } from "../page/frontmatter.ts";
 import { withoutComment } from "../page/frontmatter-values.ts";
-import { parsePage } from "../page/page.ts";
+import { pageOf } from "../page/page.ts";
 import { splitLines } from "../text/lines.ts";
 
 /** A page to create, or an amendment to the page that has this slug. */
@@ -45,7 +46,9 @@ export function readSubmission(request: WriteRequest): Submission {
   const frontmatter = findFrontmatter(text);
   const entries = frontmatter && isMetadata(text, frontmatter) ? frontmatter.entries : [];
   const block = entries.length > 0 ? splitLines(text.slice(0, frontmatter?.close)) : [];
-  const given = parsePage(entries.length > 0 ? text : "");
+  // Another tool's keys are kept as they are, and ask for nothing.
+  const fields = new Fields(entries.length > 0 ? text : "", { ownKeysOnly: true });
+  const given = pageOf(fields);
   return {
     title: request.title?.trim() || (findEntry(frontmatter, "title") ? given.title : ""),
     kind: request.kind || given.kind,
@@ -53,9 +56,11 @@ export function readSubmission(request: WriteRequest): Submission {
     quotedSources: given.sources,
     comments: block.filter((line) => line.startsWith("#")),
     tags: [...(request.tags ?? []), ...given.tags].map((tag) => tag.trim()),
-    supersedes: [...(request.supersedes ?? []), ...given.supersedes],
+    supersedes: [...(request.supersedes ?? []), ...fields.items("supersedes")],
     foreign: entries
-      .filter(({ key }) => !OWN_KEYS.test(key) && !(key === "status" && given.status === "superseded"))
+      .filter(
+        ({ key }) => !OWN_KEYS.test(key) && !(key === "status" && fields.line("status") === "superseded"),
+      )
       .map((entry) => ({ key: entry.key, lines: text.slice(entry.start, entry.end) })),
     body: entries.length > 0 ? given.body : text,
   };

@@ -1,6 +1,6 @@
 import { LoreError } from "../errors.ts";
-import { setList } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
+import { setSources } from "../page/set-sources.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
 import { writeCommand } from "./gate.ts";
@@ -21,7 +21,7 @@ export function replaceSources(text: string, known: readonly string[], resolver:
   const sources = parsePage(text).sources.map((source) =>
     known.includes(source) ? source : resolver.resolve(source),
   );
-  return setList(text, "sources", sources);
+  return setSources(text, sources);
 }
 
 /** A source that the page already cites need not exist: its file may be gone, and the page still true. */
@@ -49,5 +49,5 @@ export function applySources(
     }
   });
   const kept = [...cited, ...added.sort()].filter((source) => !gone.includes(source));
-  return setList(text, "sources", kept);
+  return setSources(text, kept);
 }

@@ -8,7 +8,8 @@ import {
 } from "@lore/core/internal";
 import { Judge } from "../freshness/judge.ts";
 import { loadGlobMatcher } from "../search/glob-matcher.ts";
-import { placeAt, type Reading } from "../store/reading.ts";
+import { placeAt } from "../store/place.ts";
+import type { Reading } from "../store/reading.ts";
 
 /** Each pointer costs a record and a verdict, and a long list of titles is no substitute for a search. */
 const FEWEST_OFFERED = 20;

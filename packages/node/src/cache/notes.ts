@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { FACTS_FILE, JOURNAL_FILE, type Part, type Segment } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
+import type { Collection } from "../store/scan.ts";
 import { wholePart } from "./segment-files.ts";
 import { stampText, UNSETTLED } from "./settled.ts";
 
@@ -8,6 +9,9 @@ import { stampText, UNSETTLED } from "./settled.ts";
  * A journal only grows, so its index is a base for the lines up to some point, and a delta for the later
  * lines and the facts. The first name of each is its cover, in JSON.
  */
+
+/** persistent-memory's name for the same format. */
+const FOREIGN_JOURNAL_FILE = "memory-log.jsonl";
 
 export interface BaseCover {
   /** The stretch of the journal that it holds. */
@@ -30,9 +34,22 @@ export interface NoteIndex {
   badLines: number[];
 }
 
-/** Nothing for a store with neither facts nor a journal. */
-export function noteStamps(dir: string): string | undefined {
-  const entries = [FACTS_FILE, JOURNAL_FILE].map((name) => entryAt(join(dir, name)));
+/** Where a folder's notes are. The facts of one that is read in place are searched as a page. */
+export interface NoteFiles {
+  facts: string | undefined;
+  journal: string;
+}
+
+export function noteFilesOf({ dir, inPlace }: Collection): NoteFiles {
+  const journal = join(dir, JOURNAL_FILE);
+  if (!inPlace) return { facts: join(dir, FACTS_FILE), journal };
+  const foreign = join(dir, FOREIGN_JOURNAL_FILE);
+  return { facts: undefined, journal: entryAt(foreign) ? foreign : journal };
+}
+
+/** Nothing for a folder with neither facts nor a journal. */
+export function noteStamps({ facts, journal }: NoteFiles): string | undefined {
+  const entries = [facts, journal].map((path) => (path === undefined ? undefined : entryAt(path)));
   return entries.some(Boolean)
     ? entries.map((entry) => (entry ? stampText(entry) : "none")).join()
     : undefined;

@@ -1,16 +1,7 @@
-import { join } from "node:path";
-import {
-  FACTS_FILE,
-  hashText,
-  indexNotes,
-  JOURNAL_FILE,
-  parseFacts,
-  parseJournal,
-  Segment,
-} from "@lore/core/internal";
+import { hashText, indexNotes, parseFacts, parseJournal, Segment } from "@lore/core/internal";
 import { trySavePrivately } from "../files/atomic.ts";
 import { readForReading } from "../files/text-file.ts";
-import { type BaseCover, coverOf, type DeltaCover, type NoteIndex } from "./notes.ts";
+import { type BaseCover, coverOf, type DeltaCover, type NoteFiles, type NoteIndex } from "./notes.ts";
 import { type SegmentFiles, wholePart } from "./segment-files.ts";
 
 /** Each new line rewrites the delta, so the base is made anew before that gets slow. */
@@ -19,12 +10,12 @@ const NO_BASE: BaseCover = { chars: 0, lines: 0, hash: "", badLines: [] };
 
 /** Indexes what the base lacks, and saves it. Nothing if this cache folder cannot be written to. */
 export async function updateNotes(
-  dir: string,
+  notes: NoteFiles,
   stamps: string,
   saved: Segment | undefined,
   files: SegmentFiles,
 ): Promise<NoteIndex | undefined> {
-  const journal = readJournal(dir);
+  const journal = readJournal(notes);
   const known = coverOf<BaseCover>(saved);
   let base = known && known.hash === hashText(journal.slice(0, known.chars)) ? saved : undefined;
   if (journal.length - (coverOf<BaseCover>(base)?.chars ?? 0) > LONGEST_TAIL_CHARS) {
@@ -34,17 +25,17 @@ export async function updateNotes(
     if (!trySavePrivately(files.basePath, bytes)) return undefined;
     base = Segment.fromBytes(bytes);
   }
-  const { bytes, index } = await indexDelta(dir, journal, stamps, base);
+  const { bytes, index } = await indexDelta(notes, journal, stamps, base);
   files.close(files.deltaPath);
   return trySavePrivately(files.deltaPath, bytes) ? index : undefined;
 }
 
-export async function notesInMemory(dir: string): Promise<NoteIndex> {
-  return (await indexDelta(dir, readJournal(dir), "", undefined)).index;
+export async function notesInMemory(notes: NoteFiles): Promise<NoteIndex> {
+  return (await indexDelta(notes, readJournal(notes), "", undefined)).index;
 }
 
-function readJournal(dir: string): string {
-  return readForReading(join(dir, JOURNAL_FILE)) ?? "";
+function readJournal(notes: NoteFiles): string {
+  return readForReading(notes.journal) ?? "";
 }
 
 /** It ends with a whole line, since the last may still be being written. */
@@ -60,12 +51,12 @@ function indexBase(journal: string): Promise<Uint8Array> {
   return indexNotes(JSON.stringify(cover), [], entries);
 }
 
-async function indexDelta(dir: string, journal: string, stamps: string, base: Segment | undefined) {
+async function indexDelta(notes: NoteFiles, journal: string, stamps: string, base: Segment | undefined) {
   const before = coverOf<BaseCover>(base) ?? NO_BASE;
   const tail = parseJournal(journal.slice(before.chars), before.lines + 1);
   const badLines = [...before.badLines, ...tail.badLines];
   const cover: DeltaCover = { base: base ? before.hash : null, stamps, badLines };
-  const facts = parseFacts(readForReading(join(dir, FACTS_FILE)) ?? "");
+  const facts = parseFacts((notes.facts && readForReading(notes.facts)) ?? "");
   const bytes = await indexNotes(JSON.stringify(cover), facts, tail.entries);
   const parts = [...(base ? [base] : []), Segment.fromBytes(bytes)].map(wholePart);
   return { bytes, index: { parts, badLines } };

@@ -3,7 +3,7 @@ import { keyOf } from "../files/paths.ts";
 import type { Context } from "../settings/context.ts";
 import type { Collection, Stray } from "../store/scan.ts";
 import { cacheFolders } from "./folders.ts";
-import { type NoteIndex, noteStamps, openNoteIndex } from "./notes.ts";
+import { type NoteIndex, noteFilesOf, noteStamps, openNoteIndex } from "./notes.ts";
 import { SegmentFiles } from "./segment-files.ts";
 import { survey } from "./survey.ts";
 
@@ -88,17 +88,21 @@ export class Indexes {
     return { parts: [part], isSaved: false, strays: found.strays, reread: [] };
   }
 
-  async #openNotes({ dir, inPlace }: Collection): Promise<NoteIndex> {
-    const stamps = inPlace ? undefined : noteStamps(dir);
+  async #openNotes(collection: Collection): Promise<NoteIndex> {
+    const notes = noteFilesOf(collection);
+    const stamps = noteStamps(notes);
     if (stamps === undefined) return { parts: [], badLines: [] };
     const update = () => import("./update-notes.ts");
-    for (const files of this.#placesFor(`${keyOf(dir)}-notes`)) {
+    for (const files of this.#placesFor(
+      `${keyOf(collection.dir)}${collection.inPlace ? "-folder" : ""}-notes`,
+    )) {
       const [base, delta] = this.#policy === "trust" ? files.openBoth() : [];
       const index =
-        openNoteIndex(stamps, base, delta) ?? (await (await update()).updateNotes(dir, stamps, base, files));
+        openNoteIndex(stamps, base, delta) ??
+        (await (await update()).updateNotes(notes, stamps, base, files));
       if (index) return index;
     }
-    return (await update()).notesInMemory(dir);
+    return (await update()).notesInMemory(notes);
   }
 
   *#placesFor(key: string): Generator<SegmentFiles> {

@@ -71,14 +71,17 @@ export async function reviewBranch(
       .map(({ id, source }) => commitsProblem(id, shelf.text(id) ?? "", source, "this branch changes it")),
   ]);
   const ids = verdicts.map(({ id }) => id);
+  const named = (id: string) => (shelf.has(id) ? inspection.identify(id).id : id);
   const review: BranchReview = {
     base,
-    added: ids.filter((id) => !before.has(id)),
+    added: ids.filter((id) => !before.has(id)).map(named),
     reversed: ids.flatMap((id) =>
-      successorsBefore.has(id) ? [] : (successors.get(id) ?? []).map((by) => ({ id, by })),
+      successorsBefore.has(id)
+        ? []
+        : (successors.get(id) ?? []).map((by) => ({ id: named(id), by: named(by) })),
     ),
     undermined: [
-      ...new Set(introduced.filter(({ code }) => /^source_|^commits_/.test(code)).map(({ id }) => id)),
+      ...new Set(introduced.filter(({ code }) => /^source_|^commits_/.test(code)).map(({ id }) => named(id))),
     ].sort(),
   };
   return { review, introduced };
@@ -104,18 +107,17 @@ function findBase(ref: string, { store, context }: Inspection): string {
 }
 
 /** A private store is the same on every branch. */
-function shelfAt(tree: CommitTree, { store, shelf }: Inspection): Shelf {
-  const folder = pathWithin(store.root, store.dir);
-  if (
-    folder === undefined ||
-    (tree.kind(folder) !== "folder" && store.mode !== "tracked" && store.mode !== "unmarked")
-  )
-    return shelf;
+function shelfAt(tree: CommitTree, { store, place, shelf }: Inspection): Shelf {
+  const folder = pathWithin(store.root, place.dir);
+  const isPrivate = !place.inPlace && store.mode !== "tracked" && store.mode !== "unmarked";
+  if (folder === undefined || (isPrivate && tree.kind(folder) !== "folder")) return shelf;
+  const prefix = folder === "." ? "" : `${folder}/`;
   const names = tree
     .filesIn(folder)
-    .map((path) => path.slice(folder.length + 1))
-    .filter(isPageName);
-  return new Shelf(names.map(idOf), (id) => tree.read(`${folder}/${id}.md`));
+    .map((path) => path.slice(prefix.length))
+    .filter((name) => isPageName(name, place));
+  const byId = new Map(names.map((name) => [idOf(name), name]));
+  return new Shelf([...byId.keys()], (id) => tree.read(prefix + byId.get(id)));
 }
 
 /** Each as the page's id and the source, on two lines. */

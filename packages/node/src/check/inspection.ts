@@ -14,6 +14,7 @@ import { Judge, type Verdict } from "../freshness/judge.ts";
 import { gitRenames } from "../git/history.ts";
 import type { Context } from "../settings/context.ts";
 import { readSettings } from "../settings/settings.ts";
+import { type Place, placeOfStore } from "../store/place.ts";
 import type { Stray } from "../store/scan.ts";
 import { openShelf } from "../store/shelf.ts";
 import type { Store } from "../store/store.ts";
@@ -22,29 +23,38 @@ export interface Judged extends Verdict {
   id: string;
 }
 
-/** A store as it is now, archive included, with what `check`, `verify` and `stats` all ask of it. */
+/** A store or an included folder as it is now, archive included, with what `check`, `verify` and `stats` all ask of it. */
 export class Inspection {
   readonly store: Store;
   readonly context: Context;
+  readonly place: Place;
   readonly shelf: Shelf;
   readonly strays: Stray[];
   readonly successors: Map<string, string[]>;
   readonly judge: Judge;
   /** The pages that are not archived. */
   readonly ids: string[];
+  readonly nameOf: (id: string) => string;
   readonly #staleStatuses: string[];
 
-  constructor(store: Store, context: Context) {
+  constructor(store: Store, context: Context, place = placeOfStore(store, true)) {
     this.store = store;
+    this.place = place;
     this.context = context;
-    ({ shelf: this.shelf, strays: this.strays } = openShelf(
-      { dir: store.dir, archived: true },
-      decodeForReading,
-    ));
+    ({
+      shelf: this.shelf,
+      strays: this.strays,
+      nameOf: this.nameOf,
+    } = openShelf({ ...place, archived: true }, decodeForReading));
     this.successors = mapSuccessors(this.shelf);
     this.judge = new Judge(store.root, context);
     this.ids = this.shelf.ids.filter((id) => !isArchived(id) && this.shelf.text(id) !== undefined);
     this.#staleStatuses = readSettings(store.root, context).staleStatuses;
+  }
+
+  /** How results name the page that has this id on the shelf. */
+  identify(id: string): ReturnType<Place["identify"]> {
+    return this.place.identify(this.nameOf(id));
   }
 
   standingOf(id: string): string {
@@ -58,7 +68,7 @@ export class Inspection {
   verdicts(ids: readonly string[]): Promise<Judged[]> {
     return this.judge.withVerdicts(
       ids,
-      (id) => ({ ...this.shelf.page(id), scope: this.store.scope }),
+      (id) => ({ ...this.shelf.page(id), scope: this.place.scope }),
       (id) => ({ id }),
     );
   }

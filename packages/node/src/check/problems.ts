@@ -12,6 +12,7 @@ import {
 } from "@lore/core/internal";
 import { commitsAfter } from "../git/history.ts";
 import { findSecrets } from "../secrets/find-secrets.ts";
+import { settingsRootOf } from "../store/store.ts";
 import type { Inspection, Judged } from "./inspection.ts";
 
 /** Everything that needs attention in these pages. The code of a page that is no longer current does not. */
@@ -23,7 +24,7 @@ export async function findProblems(verdicts: Judged[], inspection: Inspection): 
   return worstFirst([
     ...inspection.pageProblems(ids),
     ...current.flatMap(({ id, citations }) => findCitationProblems(id, shelf.text(id) ?? "", citations)),
-    ...(inspection.store.scope === "project" ? committedSince(current, inspection) : []),
+    ...(inspection.place.scope === "project" ? committedSince(current, inspection) : []),
     ...(await secretProblems([...ids, ...archived], (id) => shelf.text(id) ?? "", inspection)),
   ]);
 }
@@ -33,7 +34,7 @@ export async function secretProblems(
   textOf: (id: string) => string,
   { store, context }: Inspection,
 ): Promise<Problem[]> {
-  const findings = await findSecrets(ids.map(textOf), store.root, context);
+  const findings = await findSecrets(ids.map(textOf), settingsRootOf(store), context);
   return ids.flatMap((id, index) =>
     (findings[index] ?? []).map(({ kind, line, redacted }) => ({
       code: "secret",

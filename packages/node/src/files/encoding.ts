@@ -11,12 +11,17 @@ export type Encoding = "utf8" | "utf16le" | "utf16be";
 
 export function encodingOf(bytes: Buffer): Encoding {
   if (bytes.length % 2 === 0 && bytes[0] === 0xff && bytes[1] === 0xfe) return "utf16le";
-  return bytes.length % 2 === 0 && bytes[0] === 0xfe && bytes[1] === 0xff ? "utf16be" : "utf8";
+  if (bytes.length % 2 === 0 && bytes[0] === 0xfe && bytes[1] === 0xff) return "utf16be";
+  if (bytes.length % 2 === 1 || bytes.length < 4) return "utf8";
+  // Without a byte-order mark, it shows in the two ASCII characters that Markdown and JSON mostly start with.
+  if (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) return "utf16le";
+  return !bytes[0] && bytes[1] && !bytes[2] && bytes[3] ? "utf16be" : "utf8";
 }
 
-/** Text to read: a byte that is not UTF-8 is taken as Windows-1252. */
+/** Text to read: a byte that is not UTF-8 is taken as Windows-1252, and lines may end in CR alone. */
 export function decodeForReading(bytes: Buffer): string {
-  return decode(bytes, (byte) => WINDOWS_1252_FROM_0X80[byte - 0x80] ?? String.fromCharCode(byte));
+  const text = decode(bytes, (byte) => WINDOWS_1252_FROM_0X80[byte - 0x80] ?? String.fromCharCode(byte));
+  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
 }
 
 /** Text to edit: a byte that is not UTF-8 becomes a lone surrogate, which `encode` turns back. */

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import {
   FACTS_FILE,
   factId,
@@ -13,9 +13,11 @@ import {
   readNote,
   scopedId,
 } from "@lore/core/internal";
+import { noteFilesOf } from "../cache/notes.ts";
 import type { Indexes } from "../cache/with-index.ts";
 import { badJournalLines } from "../journal/bad-lines.ts";
-import { type Place, placeAt, type Reading } from "../store/reading.ts";
+import { type Place, placeAt } from "../store/place.ts";
+import type { Reading } from "../store/reading.ts";
 
 /** Ranks the facts and journal entries. Nothing where there are none. */
 export async function rankNotes(
@@ -27,7 +29,7 @@ export async function rankNotes(
   const { corpus, badLines } = await indexes.ofNotes(reading.places);
   for (const [origin, lines] of badLines.entries()) {
     if (lines.length > 0)
-      reading.context.notify(badJournalLines(join(placeAt(reading, origin).dir, JOURNAL_FILE), lines));
+      reading.context.notify(badJournalLines(noteFilesOf(placeAt(reading, origin)).journal, lines));
   }
   if (corpus.count === 0) return undefined;
   // A word that pages have is no typo, though the few notes lack it.
@@ -52,9 +54,15 @@ export function unknownToBoth(
 
 export function identifyNote(
   { name, record }: RankedPage,
-  { dir, scope }: Place,
+  place: Place,
 ): Note & { id: string; slug: string; path: string } {
   const note = readNote(name, record);
+  const { dir, scope } = place;
+  if (place.inPlace) {
+    const file = basename(noteFilesOf(place).journal);
+    const { id, path } = place.identify(file);
+    return { ...note, id: `${id}:${note.line}`, slug: `${file}:${note.line}`, path };
+  }
   const [slug, file] =
     note.type === "fact" ? [factId(note.text), FACTS_FILE] : [`journal:${note.line}`, JOURNAL_FILE];
   return { ...note, id: scopedId(scope, slug), slug, path: join(dir, file) };

@@ -4,11 +4,16 @@ import { realPath } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import type { Context } from "./context.ts";
 
+export interface LoadedSettings extends Settings {
+  /** `include` and `storeDir`, each with the file that names it. */
+  includes: { path: string; file: string; isUsers: boolean }[];
+}
+
 /**
  * The project's settings over the user's, or the user's alone where there is no `root`. The user's may be a
  * symlink, but a repository's may not.
  */
-export function readSettings(root: string | undefined, context: Context): Settings {
+export function readSettings(root: string | undefined, context: Context): LoadedSettings {
   const files = [
     realPath(join(context.loreHome, "config.json")),
     ...(root ? [join(root, ".lore.json")] : []),
@@ -20,5 +25,10 @@ export function readSettings(root: string | undefined, context: Context): Settin
   });
   const settings: Settings = Object.assign({}, DEFAULT_SETTINGS, ...layers);
   const isDisabled = !/^(?:|0|false|no|off)$/i.test(context.env.LORE_DISABLE ?? "");
-  return isDisabled ? { ...settings, enabled: false } : settings;
+  const includes = (["include", "storeDir"] as const).flatMap((key) => {
+    const at = layers.findLastIndex((layer) => key in layer);
+    const paths = [settings[key]].flat().filter((path) => path !== "");
+    return paths.map((path) => ({ path, file: files[at] ?? "", isUsers: at === 0 }));
+  });
+  return { ...settings, enabled: settings.enabled && !isDisabled, includes };
 }

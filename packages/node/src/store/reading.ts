@@ -1,23 +1,16 @@
 import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { LoreError } from "@lore/core";
-import { type RankedPage, type Scope, type Settings, scopedId, slugOf } from "@lore/core/internal";
+import { isStaleStatus, type RankedPage, SCOPES, type Settings } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { pathWithin, realPath } from "../files/paths.ts";
 import { type Context, resolveContext } from "../settings/context.ts";
 import { readSettings } from "../settings/settings.ts";
+import { includedPlaces } from "./included.ts";
 import { projectRoot } from "./locate.ts";
 import { openScopes, type ScopeOptions } from "./open.ts";
-import { type Collection, idOf } from "./scan.ts";
+import { type Place, placeOfFolder, placeOfStore } from "./place.ts";
 import type { Store } from "./store.ts";
-
-/** A folder that a reading command covers: a store, or one that is read in place. */
-export interface Place extends Collection {
-  scope: Scope;
-  store: Store | undefined;
-  /** How a page is named in results, from its path below the folder. */
-  identify(name: string): { id: string; slug: string; path: string };
-}
 
 export interface Reading extends Pick<Store, "root" | "otherRoots"> {
   /** Those that exist, the project's before the user's. */
@@ -52,47 +45,21 @@ export async function openForReading(options: ReadingOptions): Promise<Reading> 
       fix: "check --store and LORE_DIR",
     });
   }
+  const settings = readSettings(store.root, context);
+  const places = [
+    ...stores.filter(({ exists }) => exists).map((each) => placeOfStore(each, options.archived)),
+    ...includedPlaces(store, settings, context).map((place) => ({ ...place, archived: options.archived })),
+  ];
   return {
-    places: stores.filter(({ exists }) => exists).map((each) => placeOfStore(each, options.archived)),
+    places: SCOPES.flatMap((scope) =>
+      (options.scope ?? scope) === scope ? places.filter((place) => place.scope === scope) : [],
+    ),
     context,
-    settings: readSettings(store.root, context),
+    settings,
     store,
     root: store.root,
     otherRoots: store.otherRoots,
   };
-}
-
-/** The folder that a part of the corpus was made from. */
-export function placeAt({ places }: Pick<Reading, "places">, origin: number): Place {
-  const place = places[origin];
-  if (!place) throw new RangeError(`there is no folder ${origin}`);
-  return place;
-}
-
-/** The id of the page that replaces this one, or the name in its stamp where there is no such page. */
-export function successorOf(
-  { successor, supersededBy }: Pick<RankedPage, "successor" | "supersededBy">,
-  place: Place,
-): string | null {
-  return successor === undefined ? supersededBy : place.identify(successor).id;
-}
-
-export function placeOfStore(store: Store, archived: boolean | undefined): Place {
-  const { dir, scope } = store;
-  const identify = (name: string) => ({
-    id: scopedId(scope, idOf(name)),
-    slug: slugOf(idOf(name)),
-    path: join(dir, name),
-  });
-  return { dir, archived, scope, store, identify };
-}
-
-function placeOfFolder(dir: string, root: string): Place {
-  const identify = (name: string) => {
-    const path = join(dir, name);
-    return { id: pathWithin(root, path) ?? path, slug: idOf(name), path };
-  };
-  return { dir, inPlace: true, scope: "project", store: undefined, identify };
 }
 
 function openFolder(typed: string, context: Context): Reading {
@@ -109,4 +76,11 @@ function openFolder(typed: string, context: Context): Reading {
     root: pathWithin(root, dir) ? root : projectRoot(dir),
     otherRoots: [root],
   };
+}
+
+export function isOutdated(
+  { supersededBy, record }: Pick<RankedPage, "supersededBy" | "record">,
+  { settings }: Reading,
+): boolean {
+  return supersededBy !== null || isStaleStatus(record.status, settings.staleStatuses);
 }

@@ -2,6 +2,7 @@ import { LoreError } from "@lore/core";
 import { type Shelf, shellWord } from "@lore/core/internal";
 import { History } from "../history/history.ts";
 import type { Context } from "../settings/context.ts";
+import { findIncluded } from "./find-included.ts";
 import type { Store } from "./store.ts";
 
 /** The id of the page that `name` means. For one that is no longer there, the error says where it went. */
@@ -21,6 +22,14 @@ export function requirePage(
       "unknown_slug",
       `no page "${name}", but the history has it`,
       `lore undo ${shellWord(name)}`,
+    );
+  }
+  const included = store && history && findIncluded(name, command, store, context);
+  if (included) {
+    throw new LoreError(
+      "read_in_place",
+      `${included.id} is read in place, and lore does not change such files`,
+      `edit the file itself, or copy its folder into the store: lore import ${shellWord(included.place.dir)}`,
     );
   }
   return shelf.require(name, (near) => `lore ${command} ${near}`);

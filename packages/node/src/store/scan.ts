@@ -9,6 +9,8 @@ import { lstatFor, type QuickStat, typeOf } from "../files/quick-stat.ts";
 export interface Collection {
   dir: string;
   inPlace?: boolean;
+  /** A folder that is read in place beside the store, as one: without its README and its archive. */
+  included?: boolean;
   /** Whether a store's retired pages count too. */
   archived?: boolean | undefined;
 }
@@ -22,16 +24,15 @@ export interface Stray {
 export const LARGEST_PAGE_BYTES = 8 << 20;
 
 const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
+const TEMPLATE = /template\.(?:md|markdown|mdx)$|^_?templates$/i;
 const NOT_A_PAGE = /^memory\.md$|(?:^|\/)readme\.md$/i;
 
 /**
  * Visits each page with its path below the folder, in forward slashes, and a stamp that `visit` must
  * copy to keep. No symlink is followed.
  */
-export function scanPages(
-  { dir, inPlace, archived }: Collection,
-  visit: (name: string, stamp: Stamp) => void,
-): Stray[] {
+export function scanPages(collection: Collection, visit: (name: string, stamp: Stamp) => void): Stray[] {
+  const { dir, inPlace, included, archived } = collection;
   const strays: Stray[] = [];
   const folders = [""];
   for (const prefix of folders) {
@@ -42,7 +43,7 @@ export function scanPages(
     const lstat = lstatFor(entries?.length ?? 0, dir);
     for (const entry of entries ?? []) {
       const name = prefix + entry;
-      if (entry.startsWith(".") || entry === "node_modules" || (!inPlace && NOT_A_PAGE.test(name))) continue;
+      if (whyPassedOver(entry, name, collection)) continue;
       let stat: QuickStat | undefined;
       try {
         stat = lstat(folder + entry);
@@ -54,11 +55,24 @@ export function scanPages(
       const isNamedRight = entry.endsWith(".md") || (inPlace && ANY_MARKDOWN.test(entry));
       if (type === "file" && isNamedRight && stat.size <= LARGEST_PAGE_BYTES) visit(name, stat);
       else if (type === "folder") {
-        if (name !== ARCHIVE || inPlace || archived) folders.push(`${name}/`);
+        if (name !== ARCHIVE || (inPlace && !included) || archived) folders.push(`${name}/`);
       } else if (ANY_MARKDOWN.test(entry)) strays.push({ name, reason: whyNotAPage(stat) });
     }
   }
   return strays;
+}
+
+/** Why an entry is not looked at. `name` is its path below the folder. */
+export function whyPassedOver(
+  entry: string,
+  name: string,
+  { inPlace, included }: Collection,
+): string | undefined {
+  if (entry.startsWith(".")) return "it is hidden";
+  if (entry === "node_modules") return "it holds dependencies";
+  if (inPlace && TEMPLATE.test(entry)) return "it is a template";
+  const isAbout = inPlace ? included && /^readme\.md$/i.test(name) : NOT_A_PAGE.test(name);
+  return isAbout ? "it is no page" : undefined;
 }
 
 function whyNotAPage(stat: QuickStat): string {
@@ -74,7 +88,12 @@ export function idOf(name: string): string {
   return name.replace(ANY_MARKDOWN, "");
 }
 
-/** Whether a scan of a store would take a regular file of this name for a page. */
-export function isPageName(name: string): boolean {
-  return name.endsWith(".md") && !NOT_A_PAGE.test(name) && !/(?:^|\/)(?:\.|node_modules\/)/.test(name);
+/** Whether a scan would take a regular file of this name for a page. */
+export function isPageName(name: string, collection: Collection): boolean {
+  const isNamedRight = collection.inPlace ? ANY_MARKDOWN.test(name) : name.endsWith(".md");
+  const parts = name.split("/");
+  return (
+    isNamedRight &&
+    !parts.some((entry, at) => whyPassedOver(entry, parts.slice(0, at + 1).join("/"), collection))
+  );
 }

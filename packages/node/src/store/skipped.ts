@@ -1,13 +1,23 @@
-import { FLAG, KINDS, MIN_BODY_CHARS, nameSome, nearest, scopedId, shellWord } from "@lore/core/internal";
+import {
+  compareText,
+  type Doubt,
+  FLAG,
+  KINDS,
+  MIN_BODY_CHARS,
+  nameSome,
+  nearest,
+  shellWord,
+} from "@lore/core/internal";
 import type { FreshIndex } from "../cache/with-index.ts";
 import type { Context } from "../settings/context.ts";
-import { placeAt, type Reading } from "./reading.ts";
+import { placeAt } from "./place.ts";
+import type { Reading } from "./reading.ts";
 import { idOf, type Stray } from "./scan.ts";
 
 /** Tells the user which pages a search left out or cannot trust, and returns the ones left out. */
 export function reportSkipped({ corpus, folders }: FreshIndex, reading: Reading): string[] {
   const { context, store } = reading;
-  const idIn = (origin: number, name: string) => scopedId(placeAt(reading, origin).scope, idOf(name));
+  const idIn = (origin: number, name: string) => placeAt(reading, origin).identify(name).id;
   const flagged = (flag: number) =>
     corpus.flagged
       .filter(({ flags }) => flags & flag)
@@ -25,14 +35,34 @@ export function reportSkipped({ corpus, folders }: FreshIndex, reading: Reading)
     context.notify({
       code: "conflict_markers",
       message: `git conflict markers in ${nameSome(conflicted)}`,
-      ...(store && { fix: `lore edit ${shellWord(conflicted[0])}` }),
+      ...(store && idOf(conflicted[0]) === conflicted[0] && { fix: `lore edit ${shellWord(conflicted[0])}` }),
     });
+  }
+  const doubted = corpus.flagged.filter(({ flags }) => flags & FLAG.doubtful).map(({ page }) => page);
+  const [first] = doubted.sort(
+    (a, b) => corpus.origin(a) - corpus.origin(b) || compareText(corpus.name(a), corpus.name(b)),
+  );
+  if (first !== undefined) {
+    const id = idIn(corpus.origin(first), corpus.name(first));
+    reportDoubt({ id, doubt: corpus.record(first).doubt }, doubted.length, context);
   }
   for (const { strays } of folders) reportStrays(strays, context);
   return [
     ...short,
     ...folders.flatMap(({ strays }, origin) => strays.map(({ name }) => idIn(origin, name))),
   ].sort();
+}
+
+/** Names one of `count` pages, since a folder of notes may have hundreds with the same habit. */
+export function reportDoubt(
+  page: { id: string; doubt: Doubt | undefined } | undefined,
+  count: number,
+  context: Context,
+): void {
+  if (!page?.doubt) return;
+  const { line, message, fix } = page.doubt;
+  const more = count > 1 ? `; ${count - 1} more page(s) are unclear too` : "";
+  context.notify({ code: "unclear", message: `${page.id}:${line}: ${message}${more}`, fix });
 }
 
 export function reportStrays(strays: readonly Stray[], context: Context): void {

@@ -1,6 +1,6 @@
-import { mapSuccessors, type Scope, slugOf } from "@lore/core/internal";
+import { isStaleStatus, mapSuccessors, type Scope, slugOf } from "@lore/core/internal";
 import type { Judge, Verdict } from "../freshness/judge.ts";
-import type { Place } from "./reading.ts";
+import type { Place } from "./place.ts";
 import type { OpenShelf } from "./shelf.ts";
 
 export interface PageSummary extends Verdict {
@@ -13,6 +13,8 @@ export interface PageSummary extends Verdict {
   updated: string;
   status: string;
   superseded_by: string | null;
+  /** Whether it has been replaced, or has one of the `staleStatuses`. */
+  outdated: boolean;
   supersedes: string[];
   sources: string[];
   tags: string[];
@@ -24,12 +26,16 @@ export function summarise(
   open: OpenShelf,
   place: Place,
   judge: Judge,
+  staleStatuses: readonly string[],
 ): Promise<PageSummary[]> {
   const successors = mapSuccessors(open.shelf);
   return judge.withVerdicts(
     keys,
     (key) => ({ ...open.shelf.page(key), scope: place.scope }),
-    (key) => describe(key, open, successors, place),
+    (key) => ({
+      ...describe(key, open, successors, place),
+      outdated: successors.has(key) || isStaleStatus(open.shelf.page(key).status, staleStatuses),
+    }),
   );
 }
 
@@ -38,7 +44,7 @@ function describe(
   { shelf, nameOf }: OpenShelf,
   successors: Map<string, string[]>,
   place: Place,
-): Omit<PageSummary, keyof Verdict> {
+): Omit<PageSummary, keyof Verdict | "outdated"> {
   const { title, kind, created, updated, status, supersedes, sources, tags } = shelf.page(key);
   const { id, slug, path } = place.identify(nameOf(key));
   const [successor = null] = successors.get(key) ?? [];

@@ -5,20 +5,23 @@ import {
   type ProblemCode,
   planRepoint,
   type Repointing,
-  scopedId,
-  slugOf,
+  type Scope,
+  worstFirst,
 } from "@lore/core/internal";
 import { type BranchReview, reviewBranch } from "../check/branch.ts";
 import { type CodeChange, findCodeChanges } from "../check/code-changes.ts";
+import { asReadInPlace } from "../check/in-place.ts";
 import { Inspection, type Judged } from "../check/inspection.ts";
 import { findProblems } from "../check/problems.ts";
 import { pathWithin } from "../files/paths.ts";
 import { logEvent } from "../log/log.ts";
+import { readSettings } from "../settings/settings.ts";
+import { findIncluded } from "../store/find-included.ts";
 import { openHolderOfAll } from "../store/holder.ts";
+import { includedPlaces } from "../store/included.ts";
 import type { ScopeOptions } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { reportStrays } from "../store/skipped.ts";
-import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
 export interface CheckOptions extends ScopeOptions {
@@ -56,14 +59,60 @@ export interface CheckResult {
 /** Says what needs attention. It changes no page unless `fix` is set. */
 export async function checkPages(options: CheckOptions = {}): Promise<CheckResult> {
   const { store, context, names } = await openHolderOfAll(options.slugs ?? [], options);
-  let inspection = new Inspection(store, context);
-  const named = [
-    ...new Set(names.map((slug) => requirePage(inspection.shelf, slug, "check", store, context))),
-  ];
+  const own = new Inspection(store, context);
+  const parts: CheckResult[] = [];
+  for (const [inspection, named] of names.length > 0 ? findNamed(names, own) : everything(own, options.scope))
+    parts.push(await checkFolder(inspection, named, options));
+  const all = <T>(of: (part: CheckResult) => T[] | undefined) => parts.flatMap((part) => of(part) ?? []);
+  const base = parts[0]?.since?.base;
+  return {
+    pages: all(({ pages }) => pages),
+    problems: worstFirst(all(({ problems }) => problems)),
+    fixed: all(({ fixed }) => fixed),
+    changes: all(({ changes }) => changes),
+    since:
+      base === undefined
+        ? null
+        : {
+            base,
+            added: all(({ since }) => since?.added),
+            reversed: all(({ since }) => since?.reversed),
+            undermined: all(({ since }) => since?.undermined),
+          },
+  };
+}
+
+function everything(own: Inspection, scope: Scope = "project"): Map<Inspection, string[]> {
+  const { store, context } = own;
+  const included = includedPlaces(store, readSettings(store.root, context), context)
+    .filter((place) => place.scope === scope)
+    .map((place) => new Inspection(store, context, place));
+  return new Map([own, ...included].map((inspection) => [inspection, []]));
+}
+
+function findNamed(names: readonly string[], own: Inspection): Map<Inspection, string[]> {
+  const { store, context, shelf } = own;
+  const named = new Map<Inspection, string[]>();
+  for (const name of names) {
+    const included = shelf.find(name) === undefined ? findIncluded(name, "check", store, context) : undefined;
+    const inspection = included
+      ? ([...named.keys()].find(({ place }) => place.dir === included.place.dir) ??
+        new Inspection(store, context, included.place))
+      : own;
+    const id = included?.key ?? requirePage(shelf, name, "check", store, context);
+    named.set(inspection, [...new Set([...(named.get(inspection) ?? []), id])]);
+  }
+  return named;
+}
+
+/** Checks the named pages of a store or an included folder, or else all of them. */
+async function checkFolder(opened: Inspection, named: string[], options: CheckOptions): Promise<CheckResult> {
+  const { store, context, place } = opened;
+  let inspection = opened;
   const ids = named.length > 0 ? named : inspection.ids;
   reportStrays(inspection.strays, context);
   let verdicts = await inspection.verdictsWithMoves(ids);
-  const fixed = options.fix ? await followMoves(verdicts, inspection) : [];
+  const fixed = options.fix && !place.inPlace ? await followMoves(verdicts, inspection) : [];
   if (fixed.length > 0) {
     inspection = new Inspection(store, context);
     verdicts = await inspection.verdictsWithMoves(ids);
@@ -72,25 +121,28 @@ export async function checkPages(options: CheckOptions = {}): Promise<CheckResul
   const found = await findProblems(verdicts, inspection);
   const branch =
     options.since === undefined ? undefined : await reviewBranch(options.since, verdicts, found, inspection);
-  const problems = (branch?.introduced ?? found).map(({ code, id, line, message, fix }): CheckProblem => {
-    const path = pathWithin(store.checkout?.root ?? store.root, pagePath(store, id)) ?? pagePath(store, id);
-    return {
-      code,
-      severity: failsStrictCheck({ code }) ? "error" : "warning",
-      id: scopedId(store.scope, id),
-      path,
-      line,
-      message,
-      fix,
-    };
-  });
+  const kept = branch?.introduced ?? found;
+  const problems = (place.inPlace ? asReadInPlace(kept) : kept).map(
+    ({ code, id: key, line, message, fix }): CheckProblem => {
+      const { id, path } = inspection.identify(key);
+      const severity = failsStrictCheck({ code }) ? "error" : "warning";
+      return {
+        code,
+        severity,
+        id,
+        path: pathWithin(store.checkout?.root ?? store.root, path) ?? path,
+        line,
+        message,
+        fix,
+      };
+    },
+  );
   const changes: CodeChange[] = [];
   for (const id of named) changes.push(...(await findCodeChanges(id, inspection)));
-  const pages = verdicts.map(({ id, ...verdict }) => ({
-    id: scopedId(store.scope, id),
-    slug: slugOf(id),
-    ...verdict,
-  }));
+  const pages = verdicts.map(({ id: key, ...verdict }) => {
+    const { id, slug } = inspection.identify(key);
+    return { id, slug, ...verdict };
+  });
   return { pages, problems, fixed, changes, since: branch?.review ?? null };
 }
 

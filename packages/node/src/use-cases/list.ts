@@ -1,9 +1,9 @@
-import { caseless, compareText } from "@lore/core/internal";
+import { caseless, compareText, findDoubts } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import { Judge } from "../freshness/judge.ts";
 import { openForReading, type ReadingOptions } from "../store/reading.ts";
 import { openShelf } from "../store/shelf.ts";
-import { reportStrays, reportUnknownKinds } from "../store/skipped.ts";
+import { reportDoubt, reportStrays, reportUnknownKinds } from "../store/skipped.ts";
 import { type PageSummary, summarise } from "../store/summary.ts";
 
 export interface ListOptions extends ReadingOptions {
@@ -22,7 +22,7 @@ export interface ListResult {
 
 export async function listPages(options: ListOptions = {}): Promise<ListResult> {
   const { kinds = [], tags = [] } = options;
-  const { places, root, context } = await openForReading(options);
+  const { places, root, context, settings } = await openForReading(options);
   const judge = new Judge(root, context);
   const listed: PageSummary[][] = [];
   for (const place of places) {
@@ -34,7 +34,13 @@ export async function listPages(options: ListOptions = {}): Promise<ListResult> 
       .filter((id) => shelf.text(id) !== undefined)
       .filter((id) => kinds.length === 0 || kinds.some((kind) => isSame(kind, shelf.page(id).kind)))
       .filter((id) => tags.every((tag) => shelf.page(id).tags.some((has) => isSame(tag, has))));
-    listed.push(await summarise(keys, open, place, judge));
+    const doubted = keys.flatMap((key) =>
+      findDoubts(shelf.text(key) ?? "")
+        .slice(0, 1)
+        .map((doubt) => ({ id: place.identify(open.nameOf(key)).id, doubt })),
+    );
+    reportDoubt(doubted[0], doubted.length, context);
+    listed.push(await summarise(keys, open, place, judge, settings.staleStatuses));
   }
   const pages = listed.flat().sort((a, b) => compareText(b.updated, a.updated));
   if (pages.length === 0) reportUnknownKinds(kinds, context);

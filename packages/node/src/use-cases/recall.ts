@@ -2,6 +2,7 @@ import {
   type Corpus,
   currentPages,
   findTouching,
+  isStaleStatus,
   loadLexicon,
   newestPages,
   type RankedPage,
@@ -12,7 +13,8 @@ import { withIndex } from "../cache/with-index.ts";
 import { Judge, type Verdict } from "../freshness/judge.ts";
 import { logEvent } from "../log/log.ts";
 import { loadGlobMatcher } from "../search/glob-matcher.ts";
-import { placeAt, type Reading, successorOf } from "../store/reading.ts";
+import { placeAt, successorOf } from "../store/place.ts";
+import type { Reading } from "../store/reading.ts";
 
 /** A page as it is named to an agent that did not ask: never with its body. */
 export interface Recalled extends Verdict {
@@ -61,7 +63,7 @@ export async function recallPages(
     pages,
     ({ record, scope }) => ({ ...record, scope }),
     ({ id, path, successor, record: { title, status } }) => {
-      const isStale = settings.staleStatuses.some((stale) => stale.toLowerCase() === status.toLowerCase());
+      const isStale = isStaleStatus(status, settings.staleStatuses);
       return {
         id,
         title,

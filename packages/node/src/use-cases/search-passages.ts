@@ -2,7 +2,8 @@ import type { Passage } from "@lore/core";
 import { rankPassages, readPassage, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
 import { runSearch, type SearchOptions, type SearchReport } from "../search/run-search.ts";
-import { placeAt, successorOf } from "../store/reading.ts";
+import { placeAt, successorOf } from "../store/place.ts";
+import { isOutdated } from "../store/reading.ts";
 
 export interface PassageHit extends Passage, Verdict {
   /** The page's id. */
@@ -11,7 +12,9 @@ export interface PassageHit extends Passage, Verdict {
   path: string;
   scope: Scope;
   score: number;
+  status: string;
   superseded_by: string | null;
+  outdated: boolean;
 }
 
 export interface PassageResult extends SearchReport {
@@ -49,7 +52,9 @@ export async function searchPassages(options: SearchOptions): Promise<PassageRes
         scope: place.scope,
         ...readPassage(passage, linesOf(page), terms),
         score: roundScore(score),
+        status: page.record.status,
         superseded_by: successorOf(page, place),
+        outdated: isOutdated(page, reading),
       };
     },
   );

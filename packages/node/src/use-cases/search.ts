@@ -3,7 +3,8 @@ import { excerpt, type RankedPage, readPassage, roundScore, type Scope } from "@
 import type { Verdict } from "../freshness/judge.ts";
 import { identifyNote } from "../search/notes.ts";
 import { runSearch, type Search, type SearchOptions, type SearchReport } from "../search/run-search.ts";
-import { placeAt, successorOf } from "../store/reading.ts";
+import { placeAt, successorOf } from "../store/place.ts";
+import { isOutdated } from "../store/reading.ts";
 
 /** Only a line that was added by hand is longer. */
 const LONGEST_NOTE = 1000;
@@ -21,6 +22,8 @@ export interface Hit extends Verdict {
   updated: string;
   status: string;
   superseded_by: string | null;
+  /** Whether it has been replaced, or has one of the `staleStatuses`. */
+  outdated: boolean;
   sources: string[];
   /** The asked paths that the page cites. */
   touching: string[];
@@ -63,6 +66,7 @@ function describePage(page: RankedPage, { reading, terms, linesOf }: Search): Om
     updated,
     status,
     superseded_by: successorOf(page, place),
+    outdated: isOutdated(page, reading),
     sources,
     touching: page.touching,
     path,
@@ -86,6 +90,7 @@ function describeNote(hit: RankedPage, { reading, terms }: Search): Omit<Hit, ke
     updated: date,
     status: "",
     superseded_by: null,
+    outdated: false,
     sources: [],
     touching: [],
     path,

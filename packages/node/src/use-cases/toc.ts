@@ -55,7 +55,7 @@ export async function tableOfContents(options: TocOptions = {}): Promise<TocResu
 
 function writeToc(path: string, toc: string, store: Store): void {
   const entry = entryAt(path);
-  if (isPageName(pathWithin(store.dir, path) ?? "") || !entryAt(dirname(path))) {
+  if (isPageName(pathWithin(store.dir, path) ?? "", store) || !entryAt(dirname(path))) {
     const reason = entryAt(dirname(path))
       ? "there it would be taken for a page"
       : "its folder does not exist";

@@ -1,7 +1,7 @@
 import { findConflict } from "../../page/conflict.ts";
-import { findFrontmatter } from "../../page/frontmatter.ts";
-import { readValues } from "../../page/frontmatter-values.ts";
-import { type Page, parsePage } from "../../page/page.ts";
+import { type Doubt, findDoubts } from "../../page/doubts.ts";
+import { Fields } from "../../page/fields.ts";
+import { type Page, pageOf, parsePage } from "../../page/page.ts";
 import { countChars, MIN_BODY_CHARS, slugOf } from "../../page/rules.ts";
 import { lineNumberAt } from "../../text/lines.ts";
 import { detectLanguage } from "../terms/detect-language.ts";
@@ -16,22 +16,28 @@ export interface Document extends Omit<Page, "created" | "format"> {
   /** The line of the file on which the body starts. */
   firstLine: number;
   flags: number;
+  doubt?: Doubt;
   /** The language of its Latin-script words first, then Russian if it has Cyrillic ones. */
   languages: Language[];
 }
 
-const DESCRIBING_KEYS = ["name", "description", "summary", "symptoms", "keywords", "aliases", "applies_when"];
-
 export function readDocument(id: string, text: string, options: { lengthFloor: boolean }): Document {
-  const page = parsePage(text);
+  const fields = new Fields(text);
+  const page = pageOf(fields);
+  const [doubt] = findDoubts(text, fields);
   const tooShort = options.lengthFloor && countChars(page.body) < MIN_BODY_CHARS;
   return {
     ...page,
     id,
     title: page.title || slugOf(id),
-    description: describe(text),
+    // What follows a hash is a comment to YAML, and rarely to its author.
+    description: fields.lists("description").flatMap(({ items, raw }) => (raw.includes("#") ? raw : items)),
+    ...(doubt && { doubt }),
     firstLine: lineNumberAt(text, text.length - page.body.length),
-    flags: (tooShort ? FLAG.tooShort : 0) | (findConflict(text) === undefined ? 0 : FLAG.conflicted),
+    flags:
+      (tooShort ? FLAG.tooShort : 0) |
+      (findConflict(text) === undefined ? 0 : FLAG.conflicted) |
+      (doubt ? FLAG.doubtful : 0),
     languages: languagesOf(`${page.title} ${id} ${page.tags.join(" ")}`, page.body),
   };
 }
@@ -49,9 +55,4 @@ export const BLANK_DOCUMENT: Document = {
 export function languagesOf(head: string, body: string): Language[] {
   const latin = detectLanguage(`${head} ${body.slice(0, 2000)}`);
   return hasCyrillic(head) || hasCyrillic(body) ? [latin, "ru"] : [latin];
-}
-
-function describe(text: string): string[] {
-  const entries = findFrontmatter(text)?.entries.filter(({ key }) => DESCRIBING_KEYS.includes(key)) ?? [];
-  return entries.flatMap((entry) => readValues(text, entry));
 }

@@ -1,3 +1,4 @@
+import type { Doubt } from "../../page/doubts.ts";
 import { caseless } from "../../text/compare.ts";
 import type { Extent } from "./bytes.ts";
 
@@ -16,7 +17,7 @@ import type { Extent } from "./bytes.ts";
  */
 
 /** Raise it with any change to the layout, or to the terms or the record that a text gives. */
-export const FORMAT_VERSION = 6;
+export const FORMAT_VERSION = 8;
 export const FOOTER_BYTES = 8;
 export const TERMS_PER_BLOCK = 128;
 
@@ -52,7 +53,7 @@ export const STAMP_WIDTH = 4;
 export const COLUMNS = ["recordOffset", "recordLength", "words", "titleWords", "updated", "flags"] as const;
 export type Column = (typeof COLUMNS)[number];
 
-export const FLAG = { tooShort: 1, conflicted: 2 } as const;
+export const FLAG = { tooShort: 1, conflicted: 2, doubtful: 4 } as const;
 
 /** `firstWord` is the position at which the passage's words, its heading's included, begin. */
 export type PassageRecord = [anchor: string | null, startLine: number, endLine: number, firstWord: number];
@@ -68,8 +69,10 @@ export interface PageRecord {
   sources: string[];
   fingerprints: string[];
   verified: string;
-  /** The other names that it answers to: its slug, and the slug in its frontmatter. */
+  /** The other names that it answers to: its slug, the slug in its frontmatter, and its number. */
   aliases: string[];
+  /** The first, for a page that is flagged `doubtful`. */
+  doubt?: Doubt;
   passages: PassageRecord[];
   /** The position after its last word. */
   end: number;

@@ -1,4 +1,5 @@
 import { isGlob, parseCitation } from "../../freshness/citation.ts";
+import { meaningsOf, numberedName } from "../../page/reference.ts";
 import { slugOf } from "../../page/rules.ts";
 import { splitLines } from "../../text/lines.ts";
 import type { Language, Stemmers } from "../terms/stemmers.ts";
@@ -31,7 +32,9 @@ export class Indexer {
       flags & FLAG.tooShort ? { passages: [], titleWords: 0 } : this.#collectWords(document);
     const end = this.#words.position;
     const bodyStart = passages[0]?.[3] ?? end;
-    const aliases = [...new Set([slugOf(id), document.slug])].filter((alias) => alias !== id && alias !== "");
+    const aliases = [...new Set([slugOf(id), document.slug, numberedName(id) ?? ""])].filter(
+      (alias) => alias !== id && alias !== "",
+    );
     const record: PageRecord = {
       id,
       title,
@@ -43,6 +46,7 @@ export class Indexer {
       fingerprints,
       verified,
       aliases,
+      ...(document.doubt && { doubt: document.doubt }),
       passages,
       end,
     };
@@ -107,6 +111,6 @@ function labelsOf(document: Document, aliases: string[]): string[] {
     ...document.tags.map((tag) => label("tag", tag)),
     ...paths.map((path) => label("source", path)),
     ...paths.filter(isGlob).map((path) => label("glob", path)),
-    ...document.supersedes.map((name) => label("supersedes", name)),
+    ...document.supersedes.flatMap(meaningsOf).map((name) => label("supersedes", name)),
   ];
 }

@@ -1,3 +1,4 @@
+import { meaningsOf } from "../../page/reference.ts";
 import type { Corpus } from "../index/corpus.ts";
 import type { LabelType } from "../index/format.ts";
 import { byDateThenName } from "./order.ts";
@@ -29,7 +30,8 @@ export class Chains {
   #findSuccessor(page: number): number | undefined {
     const corpus = this.#corpus;
     const { id, aliases, supersededBy } = corpus.record(page);
-    const stamped = supersededBy === null ? undefined : this.#find(supersededBy, page);
+    const [stamped] =
+      supersededBy === null ? [] : meaningsOf(supersededBy).flatMap((name) => this.#find(name, page) ?? []);
     if (stamped !== undefined && stamped !== page) return stamped;
     return [id, ...aliases]
       .filter((name) => name === id || this.#find(name, page) === page)

@@ -1,0 +1,38 @@
+import { lineNumberAt } from "../text/lines.ts";
+import { datesIn } from "../text/read-date.ts";
+import { Fields } from "./fields.ts";
+
+/** Something in a page that lore passed over, since reading it would take a guess. */
+export interface Doubt {
+  line: number;
+  message: string;
+  fix: string;
+}
+
+const OPENS_FRONTMATTER = /^\uFEFF?\s{0,40}---[ \t]*\r?\n[\w-]{1,40}:/;
+
+export function findDoubts(text: string, fields = new Fields(text)): Doubt[] {
+  if (text.length - fields.body.length <= 1 && OPENS_FRONTMATTER.test(text))
+    return [
+      {
+        line: 1,
+        message: "its frontmatter is never closed, so it was read as text",
+        fix: "end it with a line of ---",
+      },
+    ];
+  const dates = (["created", "updated", "verified"] as const).map(
+    (field) => fields.line(field) || fields.label(field),
+  );
+  return [...new Set(dates)].flatMap((written) => {
+    const meanings = /\d/.test(written) ? datesIn(written) : undefined;
+    if (!meanings || meanings.length === 1) return [];
+    const quoted = written.split("\n")[0]?.slice(0, 40) ?? "";
+    const cause = meanings.length === 0 ? "names no day" : `may be ${meanings.join(" or ")}`;
+    const line = lineNumberAt(text, text.indexOf(quoted));
+    return {
+      line,
+      message: `its date "${quoted}" ${cause}, so it was passed over`,
+      fix: "write it as YYYY-MM-DD",
+    };
+  });
+}

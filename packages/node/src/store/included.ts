@@ -1,0 +1,39 @@
+import { join, resolve } from "node:path";
+import { entryAt, isProjectFile, pathWithin, realPath } from "../files/paths.ts";
+import type { Context } from "../settings/context.ts";
+import type { LoadedSettings } from "../settings/settings.ts";
+import { type Place, placeOfFolder } from "./place.ts";
+import type { Store } from "./store.ts";
+
+/** The folders that the settings add. Only the user's own settings may name one outside the project. */
+export function includedPlaces(store: Store, { includes }: LoadedSettings, context: Context): Place[] {
+  const { root } = store;
+  const dirs = includes.flatMap(({ path, file, isUsers }) => {
+    const typed = path.replaceAll("\\", "/").replaceAll("\0", "");
+    const dir = realPath(
+      /^~(?:\/|$)/.test(typed) ? join(context.userHome, typed.slice(1)) : resolve(root, typed),
+    );
+    const refuse = (cause: string, fix: string) => {
+      context.notify({ code: "bad_include", message: `${file} includes "${path}", which ${cause}`, fix });
+      return [];
+    };
+    if (!isUsers && !isProjectFile(root, dir))
+      return refuse(
+        "is outside the project",
+        `if that folder is yours, include it in ${join(context.loreHome, "config.json")}`,
+      );
+    if (pathWithin(store.dir, dir) || pathWithin(store.place, dir)) return [];
+    if (entryAt(dir)?.isDirectory()) return [dir];
+    // The user's defaults hold for every project, and not each has that folder.
+    return isUsers && pathWithin(root, dir) ? [] : refuse("is not a folder", `edit ${file}`);
+  });
+  const isCovered = (dir: string) =>
+    dirs.some((other) => /^(?!\.)(?!.*\/\.)/.test(pathWithin(other, dir) ?? "."));
+  return [...new Set(dirs)]
+    .filter((dir) => !isCovered(dir))
+    .map((dir) => ({
+      ...placeOfFolder(dir, root),
+      included: true,
+      scope: pathWithin(root, dir) ? "project" : "global",
+    }));
+}
