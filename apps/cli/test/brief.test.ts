@@ -35,6 +35,38 @@ describe("lore brief", () => {
     expect(text).not.toMatch(/wrong|routine 0/);
   });
 
+  it("sorts an entry with an unreadable or future date by its place, as lore note does", () => {
+    const journal = [
+      ...many(6, (at) => entry("2962-01-01", `typo ${at}`)),
+      ...many(6, (at) => entry(`2020-01-0${at + 1}`, `real ${at}`)),
+      entry("25/12/2020", "by hand"),
+    ];
+    const p = project({
+      ".memory/journal.jsonl": journal.join(""),
+      ".memory/MEMORY.md": "- A <!-- 2001-01-01 -->",
+    });
+    const latest = ["by hand", "real 5", "real 4", "real 3", "real 2"];
+    expect(p.json(["brief"]).text.match(/(?<=log: ).*/g)).toEqual(latest);
+    expect(p.json(["note", "-k", "5"]).entries.map(({ summary }) => summary)).toEqual(latest.toReversed());
+  });
+
+  it("reports a comment that is left open", () => {
+    const { faults } = project({ ".memory/MEMORY.md": "- a\n<!-- todo\n- Never push\n" }).json(["brief"]);
+    expect(faults).toMatchObject([
+      { type: "corrupt_file", message: expect.stringContaining("comment at line 2") },
+    ]);
+  });
+
+  it("leaves one trace for both scopes, and nothing global in the project's log", () => {
+    const p = project({ ".memory/MEMORY.md": "- Port 80\n" });
+    p.lore(["remember", "--scope", "global", `Never ${"ever ".repeat(40)}push`]);
+    expect(p.lore(["brief", "--budget", "60"]).stderr).toContain("MEMORY.md:5 in the global scope");
+    const { traces } = p.json(["trace"]);
+    expect(traces).toMatchObject([{ faults: [{ scope: "global" }] }]);
+    expect(p.json(["trace", "--scope", "global"]).traces[0].id).toBe(traces[0].id);
+    expect(p.read(".memory/.log.jsonl")).not.toMatch(/global|Never/);
+  });
+
   it("never shows a reversed, stale or archived page, and counts what it leaves out", () => {
     const p = project({
       ...Object.fromEntries(many(298, (at) => [`.memory/page-${at}.md`, pageText(`Page ${at}`, "")])),

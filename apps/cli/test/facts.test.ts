@@ -22,7 +22,7 @@ it("places and pins facts, and keeps every other byte", () => {
   p.lore(["remember", "--topic", "other", "-"], { input: "# a\n## b <!-- 1999-01-01 -->" });
   expect(p.json(["remember", "--pin", "--topic", "Tools", "Old."]).mode).toBe("pinned");
   expect(undated(p.read(FACTS))).toBe(
-    "\uFEFF## build\r\n\r\n- uses make\r\n\r\n## Other\r\n- last\r\n- \\# a ## b &lt;!-- 1999-01-01 -->\r\n\r\n## Pinned\r\n\r\n### Tools\r\n\r\n* old <!-- why -->\r\n",
+    "\uFEFF## Pinned\r\n\r\n### Tools\r\n\r\n* old <!-- why -->\r\n\r\n## build\r\n\r\n- uses make\r\n\r\n## Other\r\n- last\r\n- \\# a ## b &lt;!-- 1999-01-01 -->\r\n",
   );
   expect(p.json(["remember", "USES make."]).error.code).toBe("duplicate_fact");
 });
@@ -31,11 +31,13 @@ it("a refusal creates no store", () => {
   const p = project();
   const typed = [
     ["remember", " "],
+    ["remember", "--stage", ""],
     ["remember", "a ".repeat(200)],
     ["remember", "--stage", SECRET],
     ["note", SECRET],
   ];
   expect(typed.map((args) => p.json(args).error.code)).toEqual([
+    "no_body",
     "no_body",
     "text_too_long",
     "secret_found",
@@ -103,6 +105,40 @@ it("flushes once, whatever step a kill came after, and keeps what it cannot comm
   }
   expect(p.lore(["flush"]).status).toBe(0);
   expect(p.read(QUEUE)).toMatch(/^\{.*long.*"rejected":"text_too_long"\}\n\{broken\n$/);
+});
+
+it("commits a staged fact that the cap archived before", () => {
+  const p = capped(2);
+  for (const text of ["a1", "b2", "c3"]) p.lore(["remember", "--stage", text]);
+  p.lore(["flush"]);
+  for (const text of ["a1", "c3"]) p.lore(["remember", "--stage", text]);
+  expect(p.json(["flush"])).toMatchObject({ committed: [{ text: "a1" }], known: [{ text: "c3" }] });
+  expect(undated(p.read(FACTS))).toContain("- c3\n- a1\n");
+});
+
+it("keeps a retired fact's topic, comment and line breaks, without secrets", () => {
+  const bullet = "- To release <!-- incident 42 -->\n  ```sh\n  git tag v1\n  git push\n  ```";
+  const p = project({ [FACTS]: `## Ops\n### CI\n${bullet}\n- Rotate it <!-- ${SECRET} -->\n` });
+  p.lore(["forget", "release"]);
+  expect(JSON.parse(p.read(JOURNAL))).toMatchObject({ topic: "Ops > CI", markdown: bullet });
+  p.lore(["forget", "rotate"]);
+  expect(p.read(JOURNAL)).toContain("<!-- ghp_**** -->");
+});
+
+it("forgets a global fact by a part only when the scope is named", () => {
+  const p = project();
+  for (const text of ["Never force-push to main", "Use tabs"])
+    p.lore(["remember", "--scope", "global", text]);
+  expect(p.json(["forget", "push"]).error.code).toBe("unknown_fact");
+  expect(p.lore(["forget", "push"]).stderr).toContain("--scope global, or give its id or its whole text");
+  expect(p.json(["forget", "push", "--scope", "global"]).scope).toBe("global");
+  expect(p.json(["forget", "Use tabs"]).scope).toBe("global");
+});
+
+it("names the types of note when asked for one that no entry has", () => {
+  const p = project({ [JOURNAL]: '{"type":"Idea","summary":"x"}\n' });
+  expect(p.json(["note", "--type", "bogus"]).error.message).toContain("completion, decision, pitfall, log");
+  expect(["idea", "pitfall"].map((type) => p.json(["note", "--type", type]).total)).toEqual([1, 0]);
 });
 
 it("appends to a UTF-16 journal with no last newline, and names its bad line", () => {

@@ -24,6 +24,22 @@ describe("facts and journal entries in search", () => {
     expect(p.find("frankfurt", "--kind", "bug")).toEqual([]);
   });
 
+  it("have their secrets masked", () => {
+    const key = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+    const p = project({
+      ".memory/MEMORY.md": `## ${key}\n- Rotated ${key}\n`,
+      ".memory/journal.jsonl": entry(`Rotated ${key}`),
+    });
+    const { hits } = p.json(["search", "rotated"]);
+    expect(hits.map(({ title }) => title)).toEqual(many(2, () => "Rotated ghp_****"));
+    expect(JSON.stringify(hits)).not.toContain(key);
+  });
+
+  it("have ids that tell the same words under two topics apart", () => {
+    const p = project({ ".memory/MEMORY.md": "## API\n- Listens on 8080\n## Admin\n- Listens on 8080\n" });
+    expect(p.json(["forget", p.find("admin listens")[0]]).topic).toBe("Admin");
+  });
+
   it("do not crowd pages out, or change their scores", () => {
     const p = project(
       Object.fromEntries(

@@ -24,13 +24,15 @@ export {
   PINNED_TOPIC,
   parseFacts,
 } from "./facts/facts.ts";
+export { findUnclosed } from "./facts/hidden.ts";
 export { isPinned } from "./facts/pins.ts";
 export { type FlushPlan, planFlush, type Rejection } from "./facts/plan-flush.ts";
 export { FACT_ID, findFact, planForget } from "./facts/plan-forget.ts";
 export { type FactRules, type FactsPlan, planRemember } from "./facts/plan-remember.ts";
 export { formatStaged, parseQueue, type Queue, settleQueue } from "./facts/queue.ts";
 export { rejoinFacts } from "./facts/rejoin.ts";
-export { asBulletText, type FactRequest } from "./facts/wording.ts";
+export type { RetiredFact } from "./facts/retired.ts";
+export { asBulletText, checkedLine, type FactRequest } from "./facts/wording.ts";
 export { formatCitation, globBase, isGlob, parseCitation } from "./freshness/citation.ts";
 export { Codebase, type Tree } from "./freshness/codebase.ts";
 export { findMoves } from "./freshness/find-moves.ts";
@@ -51,6 +53,7 @@ export {
   worstOf,
 } from "./freshness/verdict.ts";
 export { mergePage } from "./git-merge/merge-page.ts";
+export { flushesThatArchived, planRetirement, type Retirement } from "./journal/archive.ts";
 export {
   FACT_ARCHIVE,
   formatEntry,
@@ -58,8 +61,9 @@ export {
   type JournalEntry,
   NOTE_TYPES,
   parseJournal,
+  withSortDates,
 } from "./journal/journal.ts";
-export { planNote } from "./journal/plan-note.ts";
+export { planNote, refuseUnknownType } from "./journal/plan-note.ts";
 export { asAppendix, journalLines, rejoinJournal } from "./journal/rejoin.ts";
 export type { Fault } from "./log/fault.ts";
 export { type Stats, summariseLog } from "./log/stats.ts";
@@ -79,7 +83,8 @@ export { Indexer } from "./search/index/indexer.ts";
 export { Segment } from "./search/index/segment.ts";
 export { SegmentWriter } from "./search/index/segment-writer.ts";
 export { indexNotes } from "./search/notes/index-notes.ts";
-export { latestEntries, type Note, readNote } from "./search/notes/note.ts";
+export { latestEntries } from "./search/notes/latest-entries.ts";
+export { type Note, readNote } from "./search/notes/note.ts";
 export { keywordsOf, overlapsClosely } from "./search/overlap.ts";
 export { readPassage, roundScore } from "./search/passage.ts";
 export { loadLexicon } from "./search/query/lexicon.ts";

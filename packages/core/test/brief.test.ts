@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { withIds } from "../src/facts/identity.ts";
 import { composeBrief, countTokens, parseFacts } from "../src/internal.ts";
 import { SEEDED } from "./support.ts";
 
@@ -55,12 +56,30 @@ describe("a brief", () => {
     expect(text).toMatch(/^.*no more authority.*lore search.*lore show ID/);
   });
 
+  it("keeps the path of headings, without the title", () => {
+    const memory =
+      "# Memory\n## Staging\n### Db\n- Port 1\n## Production\n### Db\n- Port 1\n# Deprecated\n- Use fab";
+    expect(ofProject(memory).text.split("\n").slice(2, -1)).toEqual([
+      "### Facts: Staging > Db",
+      "- Port 1",
+      "### Facts: Production > Db",
+      "- Port 1",
+      "### Facts: Deprecated",
+      "- Use fab",
+    ]);
+  });
+
+  it("shows facts that differ only in a glob or a flag", () => {
+    expect(ofProject("- Skip `*.env`\n- Skip `.env`\n- Pass -d\n- Pass -D").items).toHaveLength(4);
+  });
+
   it("is one line when there is nothing", () => {
     expect(ofProject("").text).toBe("lore has no notes here yet.\n");
   });
 
   it.each([
     ["- Never push to main.", "constraint"],
+    ["## Rules\n- Rebase first.", "constraint"],
     ["- Run `make` first.", "procedure"],
     ["- We chose SQLite.", "decision"],
     ["## Plans\n- A Windows port.", "plan"],
@@ -123,7 +142,9 @@ const numbered = (record) =>
 const anyScope = (scope) =>
   fc.record({
     scope: fc.constant(scope),
-    facts: numbered({ text: words, topic: word, isUnderPinned: fc.constantFrom(false, false, true) }),
+    facts: numbered({ text: words, topic: word, isUnderPinned: fc.constantFrom(false, false, true) }).map(
+      (list) => withIds(list.map((each) => ({ ...each, headings: [each.topic] }))),
+    ),
     journal: numbered({ date: fc.constantFrom("", "2026-01-01"), type: word, summary: words }),
     pages: numbered({ title: words, touching: fc.subarray(["a.ts", "b.ts"]) }).map((list) =>
       list.map((each) => page(`${scope}-${each.line}`, each)),

@@ -7,7 +7,8 @@ export class ForgetCommand extends ScopedCommand {
   static override paths = [["forget"]];
   static override usage = Command.Usage({
     description: "Retire a fact to the journal",
-    details: "Name it by its text, by a part that no other fact has, or by its id.",
+    details:
+      "Name it by its text, by a part that no other fact has, or by its id. A part of a global fact needs --scope global.",
     examples: [["By some of its words", "lore forget need Docker"]],
   });
 

@@ -19,8 +19,8 @@ export interface BriefPage {
 export interface BriefScope {
   scope: Scope;
   facts: Fact[];
-  /** The latest few, without archived facts. */
-  journal: (JournalEntry & { line: number })[];
+  /** The latest few, without archived facts. `sortDate` stands in for a date that is missing or in the future. */
+  journal: (JournalEntry & { line: number; sortDate?: string })[];
   /** Current pages only, best first. */
   pages: BriefPage[];
   /** Current pages that are not in `pages`. They count as left out. */

@@ -1,10 +1,11 @@
-import { DEFAULT_TOPIC, FACTS_FILE, type Fact, factId, factKey } from "../facts/facts.ts";
-import { isPinned } from "../facts/pins.ts";
+import { DEFAULT_TOPIC, FACTS_FILE, topicPath } from "../facts/facts.ts";
+import { isConstraint } from "../facts/pins.ts";
 import { isStale } from "../freshness/verdict.ts";
 import { JOURNAL_FILE } from "../journal/journal.ts";
 import { type Scope, scopedId } from "../scope.ts";
 import { compareText } from "../text/compare.ts";
 import type { BriefPage, BriefScope } from "./brief.ts";
+import { type DistinctFact, distinctFacts } from "./distinct-facts.ts";
 import { FORMS, type Form, ITEM_TYPES, type ItemType, typeOfFact, typeOfLabel } from "./item-types.ts";
 import { type Size, sizeOfLine } from "./size.ts";
 import { abridge, bullet, clip, plain } from "./wording.ts";
@@ -46,20 +47,11 @@ const LONGEST_TITLE = 160;
 
 /** In the order in which they are printed. `scopes` has the project's first. */
 export function listCandidates(scopes: readonly BriefScope[]): Candidate[] {
-  const pinnedKeys = new Set(scopes.flatMap(({ facts }) => facts.filter(isPinned).map(keyOf)));
-  const seen = new Set<string>();
-  return scopes.flatMap(({ scope, facts, journal, pages }) => [
-    ...facts
-      .toSorted((a, b) => a.line - b.line || compareText(a.text, b.text))
-      .flatMap((fact) => {
-        const key = keyOf(fact);
-        if (seen.has(key)) return [];
-        seen.add(key);
-        // A copy that is passed over hands on its pin.
-        return [ofFact(fact, scope, pinnedKeys.has(key))];
-      }),
+  const distinct = distinctFacts(scopes);
+  return scopes.flatMap(({ scope, journal, pages }) => [
+    ...distinct.filter((each) => each.scope === scope).map(ofFact),
     ...journal
-      .toSorted((a, b) => compareText(b.date, a.date) || b.line - a.line)
+      .toSorted((a, b) => compareText(b.sortDate ?? b.date, a.sortDate ?? a.date) || b.line - a.line)
       .map((entry, rank) => ofEntry(entry, scope, rank)),
     ...[true, false].flatMap((isTouching) =>
       pages
@@ -69,26 +61,22 @@ export function listCandidates(scopes: readonly BriefScope[]): Candidate[] {
   ]);
 }
 
-function keyOf({ text }: Fact): string {
-  return factKey(text);
-}
-
-function ofFact(fact: Fact, scope: Scope, pinned: boolean): Candidate {
+function ofFact({ fact, scope, pinned }: DistinctFact): Candidate {
   const type = typeOfFact(fact);
   const { worth, minimum } = ITEM_TYPES[type];
   const origin = `${FACTS_FILE}:${fact.line}`;
   const lines = statementLines("", plain(fact.text), type, origin);
+  const topic = topicPath(fact.headings.map((heading) => clip(plain(heading), LONGEST_LABEL)));
   return {
-    id: scopedId(scope, factId(fact.text)),
+    id: scopedId(scope, fact.id),
     type,
     scope,
     origin,
     group: pinned ? "pins" : "facts",
     isFiller: false,
-    heading:
-      fact.topic === DEFAULT_TOPIC ? "### Facts" : `### Facts: ${clip(plain(fact.topic), LONGEST_LABEL)}`,
+    heading: topic === DEFAULT_TOPIC ? "### Facts" : `### Facts: ${topic}`,
     renderings: render(lines, pinned ? "full" : minimum, worth, STATEMENT_SHARES),
-    merit: type === "constraint" ? "pinned by its wording" : pinned ? "pinned by its heading" : "a fact",
+    merit: pinned ? `pinned by its ${isConstraint(fact.text) ? "wording" : "heading"}` : "a fact",
   };
 }
 

@@ -52,7 +52,7 @@ function explain(item: Candidate, layout: Layout, limits: BriefLimits): BriefIte
 
 function pinFault({ id, scope, origin, renderings }: Candidate, limit: string): Fault {
   const quote = clip(renderings[0].line.slice("- ".length), LONGEST_QUOTE);
-  const message = `the pinned fact at ${origin} does not fit in ${limit}: "${quote}"`;
+  const message = `the pinned fact at ${origin} in the ${scope} scope does not fit in ${limit}: "${quote}"`;
   return { type: "pin_over_budget", message, id, scope };
 }
 

@@ -1,5 +1,5 @@
 import type { Fact } from "../facts/facts.ts";
-import { isConstraint } from "../facts/pins.ts";
+import { isRule } from "../facts/pins.ts";
 
 /** Shortest first. */
 export const FORMS = ["pointer", "abridged", "full"] as const;
@@ -35,8 +35,8 @@ const BY_LABEL = new Map<string, ItemType>([
   ["plan", "plan"],
 ]);
 
-export function typeOfFact({ text, topic }: Fact): ItemType {
-  if (isConstraint(text)) return "constraint";
+export function typeOfFact({ text, topic, headings }: Fact): ItemType {
+  if (isRule({ text, headings })) return "constraint";
   return cuedType(text) ?? cuedType(topic) ?? "evidence";
 }
 

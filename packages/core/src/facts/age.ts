@@ -1,5 +1,6 @@
-import { caseless, compareText } from "../text/compare.ts";
+import { compareText } from "../text/compare.ts";
 import type { Fact } from "./facts.ts";
+import { subjectOf } from "./identity.ts";
 
 /** The comment that dates the next fact of this day. */
 export function nextStamp(facts: readonly Fact[], today: string): string {
@@ -7,15 +8,19 @@ export function nextStamp(facts: readonly Fact[], today: string): string {
   return `<!-- ${today}${last === 0 ? "" : `.${last + 1}`} -->`;
 }
 
-/** An undated fact is as old as the nearest dated one above it in its topic, or else as its neighbour in the file. */
-export function oldestFirst(facts: readonly Fact[]): Fact[] {
-  const lastOfTopic = new Map<string, Fact["added"]>();
-  let neighbour = facts.find((fact) => fact.added)?.added;
-  const aged = facts.map((fact) => {
-    const topic = caseless(fact.topic);
-    if (fact.added) lastOfTopic.set(topic, fact.added);
-    neighbour = fact.added ?? neighbour;
-    return { fact, date: "", turn: 0, ...(lastOfTopic.get(topic) ?? neighbour) };
-  });
-  return aged.sort((a, b) => compareText(a.date, b.date) || a.turn - b.turn).map(({ fact }) => fact);
+/**
+ * An undated fact may have been typed a minute ago, so it is the youngest. But a file that is mostly undated, or
+ * had no date before today, was begun by hand: there, what stands above the dated facts of its topic came first.
+ */
+export function oldestFirst(facts: readonly Fact[], today: string): Fact[] {
+  const dated = facts.flatMap((fact) => (fact.added ? [{ fact, ...fact.added }] : []));
+  const isBegunByHand = dated.length * 2 < facts.length || dated.every(({ date }) => date === today);
+  const datedSubjects = new Set<string>();
+  const [earlier, later]: [Fact[], Fact[]] = [[], []];
+  for (const fact of facts) {
+    if (fact.added) datedSubjects.add(subjectOf(fact));
+    else (isBegunByHand && !datedSubjects.has(subjectOf(fact)) ? earlier : later).push(fact);
+  }
+  dated.sort((a, b) => compareText(a.date, b.date) || a.turn - b.turn);
+  return [...earlier, ...dated.map(({ fact }) => fact), ...later];
 }

@@ -1,16 +1,11 @@
 import { LoreError } from "../errors.ts";
 import { findConflict } from "../page/conflict.ts";
-import { bodyStartOf } from "../page/frontmatter.ts";
-import { type OutlineHeading, scanOutline } from "../page/outline.ts";
-import { caseless } from "../text/compare.ts";
-import { lineAt, lineEndingOf, lineNumberAt, splitLines, withLineEnding } from "../text/lines.ts";
+import { lineAt, lineEndingOf, splitLines, withLineEnding } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
-import { BULLET, DEFAULT_TOPIC, FACTS_FILE, type Fact, PINNED_TOPIC, parseFacts } from "./facts.ts";
-
-export interface Place {
-  topic: string | undefined;
-  pin: boolean;
-}
+import { BULLET, FACTS_FILE, type Fact, parseFacts } from "./facts.ts";
+import { findUnclosed } from "./hidden.ts";
+import { LIST_END } from "./lead-ins.ts";
+import { findSpot, type Place } from "./place.ts";
 
 export function refuseConflict(file: string): void {
   const line = findConflict(file);
@@ -27,17 +22,25 @@ export function refuseConflict(file: string): void {
 export function insertBullet(file: string, bullet: string, place: Place): string {
   const facts = parseFacts(file);
   const lines = splitLines(file);
-  const { before, headings } = findPlace(file, facts, place);
+  const { before, above, below = [] } = findSpot(file, facts, place);
   let last = Math.min(before, lines.length);
   while (last > 0 && lines[last - 1]?.trim() === "") last--;
   const at = offsetOfLine(file, last + 1);
-  const isInList =
-    headings.length === 0 && facts.some((fact) => fact.endLine === last && BULLET.test(sourceOf(file, fact)));
-  const lead = last === 0 ? "" : (file[at - 1] === "\n" ? "" : "\n") + (isInList ? "" : "\n");
   const tail = lines[last]?.trim() ? "\n" : "";
-  const text = withLineEnding(`${lead}${[...headings, bullet].join("\n\n")}\n${tail}`, lineEndingOf(file));
-  const edited = applySplices(file, [{ start: at, end: at, text }]);
-  if (parseFacts(edited).length === facts.length + 1) return edited;
+  // A bullet right after a rule's list would become one of its items. But the mark would close an open comment.
+  const openings = findUnclosed(file) ? [above] : [above, [LIST_END, ...above]];
+  for (const opening of openings) {
+    const isInList =
+      opening.length === 0 &&
+      facts.some((fact) => fact.endLine === last && BULLET.test(sourceOf(file, fact)));
+    const lead = last === 0 ? "" : (file[at - 1] === "\n" ? "" : "\n") + (isInList ? "" : "\n");
+    const text = withLineEnding(
+      `${lead}${[...opening, bullet, ...below].join("\n\n")}\n${tail}`,
+      lineEndingOf(file),
+    );
+    const edited = applySplices(file, [{ start: at, end: at, text }]);
+    if (parseFacts(edited).length === facts.length + 1) return edited;
+  }
   throw new LoreError(
     "unclosed_block",
     `${FACTS_FILE} has an open code fence or comment, which would swallow the fact`,
@@ -46,10 +49,24 @@ export function insertBullet(file: string, bullet: string, place: Place): string
 }
 
 export function removeFacts(file: string, facts: readonly Fact[]): string {
-  return applySplices(
-    file,
-    facts.map((fact) => ({ ...rangeOf(file, fact), text: "" })),
-  );
+  if (facts.length === 0) return file;
+  const replace = (text: string, some: readonly Fact[], by = "") =>
+    applySplices(
+      text,
+      some.map((fact) => ({ ...rangeOf(text, fact), text: by })),
+    );
+  const countOf = (text: string) => parseFacts(text).length;
+  const removed = replace(file, facts);
+  if (countOf(removed) === countOf(file) - facts.length) return removed;
+  // One of them kept a rule's list apart from later bullets.
+  return facts
+    .toSorted((a, b) => b.line - a.line)
+    .reduce((text, fact) => {
+      const without = replace(text, [fact]);
+      return countOf(without) < countOf(text) - 1
+        ? replace(text, [fact], LIST_END + lineEndingOf(file))
+        : without;
+    }, file);
 }
 
 /** A fact as it is written, with its comments and what is nested in it, ready for `insertBullet`. */
@@ -58,7 +75,7 @@ export function bulletOf(file: string, fact: Fact): string {
   return BULLET.test(source) ? source : `- ${source.replaceAll("\n", "\n  ")}`;
 }
 
-function sourceOf(file: string, fact: Fact): string {
+export function sourceOf(file: string, fact: Fact): string {
   const { start, end } = rangeOf(file, fact);
   return file.slice(start, end);
 }
@@ -71,36 +88,4 @@ function offsetOfLine(file: string, line: number): number {
   let offset = file.startsWith("\uFEFF") ? 1 : 0;
   for (let number = 1; number < line; number++) offset = lineAt(file, offset).next;
   return offset;
-}
-
-/** How many of the file's lines come before the bullet, and the headings to write above it. */
-function findPlace(
-  file: string,
-  facts: Fact[],
-  { topic, pin }: Place,
-): { before: number; headings: string[] } {
-  const start = bodyStartOf(file);
-  const skipped = lineNumberAt(file, start) - 1;
-  const all = scanOutline(splitLines(file.slice(start))).headings;
-  const isNamed = (heading: OutlineHeading, name: string) => caseless(heading.text) === caseless(name);
-  const endOf = ({ line }: OutlineHeading, depth = 6) =>
-    skipped + (all.find((next) => next.line > line && next.depth <= depth)?.line ?? Infinity);
-  const pins = all.filter((heading) => isNamed(heading, PINNED_TOPIC));
-  const isInPins = ({ line }: OutlineHeading) =>
-    pins.some((each) => line >= each.line && skipped + line < endOf(each, each.depth));
-
-  const name = topic ?? (pin ? PINNED_TOPIC : DEFAULT_TOPIC);
-  const own = all.find((heading) => heading.depth > 1 && isNamed(heading, name) && isInPins(heading) === pin);
-  if (own) return { before: endOf(own), headings: [] };
-  if (!pin) {
-    const untitled = facts.findLast((fact) => !fact.isUnderPinned && caseless(fact.topic) === caseless(name));
-    return untitled
-      ? { before: untitled.endLine, headings: [] }
-      : { before: Infinity, headings: [`## ${name}`] };
-  }
-  const parent = pins.find(({ depth }) => depth < 6);
-  const subheading = topic ? [`${"#".repeat((parent?.depth ?? 2) + 1)} ${topic}`] : [];
-  return parent
-    ? { before: endOf(parent, topic ? parent.depth : 6), headings: subheading }
-    : { before: Infinity, headings: [`## ${PINNED_TOPIC}`, ...subheading] };
 }

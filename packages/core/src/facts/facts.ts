@@ -1,17 +1,24 @@
-import { bodyStartOf } from "../page/frontmatter.ts";
-import { scanOutline } from "../page/outline.ts";
+import { type OutlineHeading, scanOutline } from "../page/outline.ts";
 import { caseless } from "../text/compare.ts";
-import { lineNumberAt, splitLines } from "../text/lines.ts";
+import { bodyOf, withoutComments } from "./hidden.ts";
+import { DEFAULT_TOPIC, oneLine, PINNED_TOPIC, withIds } from "./identity.ts";
+import { joinLeadIns } from "./lead-ins.ts";
+
+export { DEFAULT_TOPIC, factId, factKey, oneLine, PINNED_TOPIC } from "./identity.ts";
 
 export const FACTS_FILE = "MEMORY.md";
-export const DEFAULT_TOPIC = "General";
-export const PINNED_TOPIC = "Pinned";
 
-/** A bullet of `MEMORY.md` with all that is indented under it, or a paragraph. */
+/** A bullet of `MEMORY.md` with all that is indented under it, a paragraph, or a rule with the list that it leads in. */
 export interface Fact {
+  /** Without its scope. */
+  id: string;
+  /** The `factKey` of its text. */
+  key: string;
   /** On one line, without the bullet's mark and without comments. */
   text: string;
-  /** The nearest heading above it, a level-1 title apart. */
+  /** The headings that it stands under, outermost first, the file's title apart. */
+  headings: string[];
+  /** The last of them. */
   topic: string;
   /** Whether it stands under a heading "Pinned", at any depth. */
   isUnderPinned: boolean;
@@ -22,26 +29,47 @@ export interface Fact {
   added: { date: string; turn: number } | undefined;
 }
 
+type Block = Omit<Fact, "id" | "key"> & { isBullet: boolean; section: number };
+
 export const BULLET = /^( {0,3})(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)/;
+export const ADDED = /<!-- (\d{4}-\d\d-\d\d)(?:\.(\d+))? -->/;
 const NOT_PROSE = /^\s*(?:[-*_=\s]*|<{7}.*|>{7}.*|\|{7}.*)$/;
-const ADDED = /<!-- (\d{4}-\d\d-\d\d)(?:\.(\d+))? -->/;
 
 export function parseFacts(text: string): Fact[] {
-  const start = bodyStartOf(text);
-  const firstLine = lineNumberAt(text, start);
-  const source = text.slice(start).replace(/^\uFEFF/, "");
-  const written = splitLines(source);
+  const { written, firstLine } = bodyOf(text);
+  const blocks = readBlocks(written, firstLine)
+    .map((block) => ({ ...block, text: oneLine(block.text) }))
+    .filter((block) => block.text !== "");
+  return withIds(joinLeadIns(blocks, (line) => written[line - firstLine] ?? ""));
+}
+
+/** The title is a level-1 heading that opens the file. Two files that were joined have it twice. */
+export function titlesOf(headings: readonly OutlineHeading[], lines: readonly string[]): OutlineHeading[] {
+  const [first] = headings;
+  if (first?.depth !== 1 || lines.slice(0, first.line).some((line) => BULLET.test(line))) return [];
+  return headings.filter(({ depth, text }) => depth === 1 && text === first.text);
+}
+
+/** A fact's headings as one label. */
+export function topicPath(headings: readonly string[]): string {
+  return headings.join(" > ") || DEFAULT_TOPIC;
+}
+
+function readBlocks(written: readonly string[], firstLine: number): Block[] {
   const { headings, fenced } = scanOutline(written);
-  const lines = withoutComments(written, fenced);
+  const { lines } = withoutComments(written, fenced);
+  const titles = titlesOf(headings, lines);
   const headingAt = new Map(headings.map((heading) => [heading.line, heading]));
-  const facts: Fact[] = [];
+  const blocks: Block[] = [];
   let above: typeof headings = [];
-  let open: { fact: Fact; indent: number | undefined } | undefined;
+  let path: string[] = [];
+  let open: { block: Block; indent: number | undefined } | undefined;
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? "";
     const heading = headingAt.get(at);
     if (heading) {
       above = [...above.filter(({ depth }) => depth < heading.depth), heading];
+      path = above.filter((each) => each.text && !titles.includes(each)).map((each) => each.text);
       at = heading.lastLine;
       open = undefined;
       continue;
@@ -50,55 +78,27 @@ export function parseFacts(text: string): Fact[] {
     const bullet = fenced[at] ? null : BULLET.exec(line);
     const isIndented =
       open?.indent !== undefined && (/^\t/.test(line) || line.search(/\S/) > open.indent + 1);
-    const followsOn = open?.fact.endLine === firstLine + at - 1;
+    const followsOn = open?.block.endLine === firstLine + at - 1;
     if (!open || !(isIndented || fenced[at] || (followsOn && !bullet))) {
-      const fact: Fact = {
+      const block: Block = {
         text: "",
-        topic: above.findLast(({ depth }) => depth > 1)?.text || DEFAULT_TOPIC,
+        headings: path,
+        topic: path.at(-1) ?? DEFAULT_TOPIC,
         isUnderPinned: above.some((each) => caseless(each.text) === caseless(PINNED_TOPIC)),
         line: firstLine + at,
         endLine: firstLine + at,
         added: undefined,
+        isBullet: bullet !== null,
+        section: above.at(-1)?.line ?? -1,
       };
-      open = { fact, indent: bullet?.[1]?.length };
-      facts.push(fact);
+      open = { block, indent: bullet?.[1]?.length };
+      blocks.push(block);
     }
-    const { fact } = open;
+    const { block } = open;
     const [, date, turn = 1] = ADDED.exec((written[at] ?? "").replace(/`[^`]*`/g, "")) ?? [];
-    if (date) fact.added ??= { date, turn: Number(turn) };
-    fact.text += ` ${fact.line === firstLine + at ? line.replace(BULLET, "") : line}`;
-    fact.endLine = firstLine + at;
+    if (date) block.added ??= { date, turn: Number(turn) };
+    block.text += ` ${block.line === firstLine + at ? line.replace(BULLET, "") : line}`;
+    block.endLine = firstLine + at;
   }
-  return facts.map((fact) => ({ ...fact, text: oneLine(fact.text) })).filter((fact) => fact.text !== "");
-}
-
-/** Two facts with one key are the same fact, whatever their case, emphasis, spacing or last full stop. */
-export function factKey(text: string): string {
-  return oneLine(caseless(text).replace(/[*`]/g, "")).replace(/[.!。]$/, "");
-}
-
-/** It follows the wording, so it survives any edit around the fact. */
-export function factId(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const char of factKey(text)) hash = Math.imul(hash ^ (char.codePointAt(0) ?? 0), 0x01000193);
-  return `fact:${(hash >>> 0).toString(16).padStart(8, "0")}`;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
-}
-
-/** A comment that starts a line may span several. One in a code span, or one left open in a line, is text. */
-function withoutComments(lines: readonly string[], fenced: Uint8Array): string[] {
-  let isOpen = false;
-  return lines.map((line, at) => {
-    if (fenced[at]) return line;
-    isOpen ||= /^ {0,3}<!--/.test(line);
-    if (isOpen) {
-      const close = line.indexOf("-->");
-      isOpen = close < 0;
-      return isOpen ? "" : line.slice(close + "-->".length);
-    }
-    return line.includes("-->") ? line.replace(/(`[^`]*`)|<!--.{0,200}?-->/g, "$1") : line;
-  });
+  return blocks;
 }

@@ -1,13 +1,29 @@
-import type { Fact } from "./facts.ts";
-
 const CONSTRAINT = /\b(?:must(?:n['’]t)?|never|always)\b|必须|禁止|绝不|务必/i;
+/** An order opens its clause. In "the tests do not need Docker" it is a statement. */
+const ORDER = /(?:^|[.!?:;,\]–—-] |[(—]|\bplease )[*_]*(?:do [*_]*not|don['’]t)(?![a-z]|[*_]* know)/i;
+/** "Firewall rules" is a subject, and no list of orders. */
+const RULES_HEADING =
+  /^\W*(?:(?:hard|house|ground|project|team|coding|general|important|critical) )?(?:rules?|constraints?|guardrails?|invariants?|prohibitions?|don['’]?ts?|do not|never|always)(?: (?:and|&|for) .*)?\W*$/i;
+
+type Worded = { text: string; headings: readonly string[] };
 
 /** Whether the wording makes it a rule. A word inside code, such as `--color=always`, does not. */
 export function isConstraint(text: string): boolean {
-  return CONSTRAINT.test(text.replace(/`[^`]*`/g, ""));
+  const prose = text.replace(/`[^`]*`/g, "`");
+  return CONSTRAINT.test(prose) || ORDER.test(prose);
+}
+
+export function namesRules(heading: string): boolean {
+  // \W would take a heading in another script for decoration.
+  return RULES_HEADING.test(heading) && !/[\u00c0-\u1fff\u3040-\ud7ff]/.test(heading);
+}
+
+/** By its wording, or by a heading above it. */
+export function isRule({ text, headings }: Worded): boolean {
+  return isConstraint(text) || headings.some(namesRules);
 }
 
 /** A pinned fact is seated first in the brief, and the cap never moves it to the journal. */
-export function isPinned({ text, isUnderPinned }: Pick<Fact, "text" | "isUnderPinned">): boolean {
-  return isUnderPinned || isConstraint(text);
+export function isPinned(fact: Worded & { isUnderPinned: boolean }): boolean {
+  return fact.isUnderPinned || isRule(fact);
 }

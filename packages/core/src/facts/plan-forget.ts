@@ -1,50 +1,74 @@
 import { LoreError } from "../errors.ts";
 import { type Scope, scopedId } from "../scope.ts";
+import { redact } from "../secrets/redact.ts";
+import { caseless } from "../text/compare.ts";
 import { refuseConflict, removeFacts } from "./edit-facts.ts";
-import { type Fact, factId, factKey, parseFacts } from "./facts.ts";
+import { type Fact, factId, factKey, parseFacts, topicPath } from "./facts.ts";
+import { placedId } from "./identity.ts";
 import type { FactsPlan } from "./plan-remember.ts";
+import { asRetired } from "./retired.ts";
 import { asBulletText } from "./wording.ts";
 
 const MOST_NAMED = 5;
+const HAS_FLAG = /(?:^| )--?[a-z]/i;
 
 export const FACT_ID = /^fact:[0-9a-f]{8}$/;
 
 type ScopedFact = Fact & { scope: Scope };
 
-/** An id or a whole text beats a part of one, and then the first scope wins. */
-export function findFact(typed: string, files: readonly { scope: Scope; text: string }[]): ScopedFact {
+/** An id or a whole text beats a part of one, and then the first scope wins. A part names a global fact only in that scope. */
+export function findFact(
+  typed: string,
+  files: readonly { scope: Scope; text: string }[],
+  askedScope: Scope | undefined,
+): ScopedFact {
   const keys = [factKey(typed), factKey(asBulletText(typed))].filter(Boolean);
   if (keys.length === 0)
     throw new LoreError("usage", "name the fact to forget", 'lore forget "some of its words"');
   const facts = files.flatMap(({ scope, text }) => parseFacts(text).map((fact) => ({ ...fact, scope })));
-  const exact = facts.find(({ text }) => factId(text) === typed || keys.includes(factKey(text)));
-  if (exact) return exact;
-  const partial = facts.filter(({ text }) => keys.some((key) => factKey(text).includes(key)));
-  const [first] = partial;
+  const exact = facts.filter(
+    (fact) => [factId(fact.text), placedId(fact)].includes(typed) || keys.includes(fact.key),
+  );
+  const matches = exact.length > 0 ? exact : facts.filter((fact) => keys.some((key) => hasPart(fact, key)));
+  const [first] = matches;
   if (!first) {
     const near = nearestFacts(keys[0] ?? "", facts);
     const hint = near.length > 0 ? `the nearest: ${describe(near)}` : "there are none";
     throw new LoreError("unknown_fact", `no fact matches "${typed}"; ${hint}`, "lore forget ID");
   }
-  if (partial.every(({ scope, text }) => scope !== first.scope || factKey(text) === factKey(first.text)))
-    return first;
-  const message = `${partial.length} facts match "${typed}": ${describe(partial)}`;
+  if (exact.length === 0 && first.scope === "global" && askedScope !== "global") {
+    throw new LoreError(
+      "unknown_fact",
+      `no fact of this project matches "${typed}"; in the global scope, which every project shares: ${describe(matches)}`,
+      "to forget a global fact, add --scope global, or give its id or its whole text",
+    );
+  }
+  if (matches.every(({ scope, id }) => scope !== first.scope || id === first.id)) return first;
+  const message = `${matches.length} facts match "${typed}": ${describe(matches)}`;
   throw new LoreError("ambiguous_fact", message, "lore forget ID");
 }
 
-/** Every copy of the fact goes, since a merge can leave two. */
-export function planForget(file: string, { text, scope }: ScopedFact): FactsPlan {
+/** Every copy of the fact under its topic goes, since a merge can leave two. */
+export function planForget(file: string, fact: ScopedFact): FactsPlan {
   refuseConflict(file);
-  const copies = parseFacts(file).filter((fact) => factKey(fact.text) === factKey(text));
-  if (copies.length > 0) return { after: removeFacts(file, copies), retired: [text] };
-  const message = `${scopedId(scope, factId(text))} was removed just now`;
+  const copies = parseFacts(file).filter(
+    (each) => each.key === fact.key && placedId(each) === placedId(fact),
+  );
+  if (copies.length > 0)
+    return { after: removeFacts(file, copies), retired: copies.map((copy) => asRetired(file, copy)) };
+  const message = `${scopedId(fact.scope, fact.id)} was removed just now`;
   throw new LoreError("unknown_fact", message, "lore note --type fact-archive");
+}
+
+/** Words that are typed as prose also match code, in any case. A flag matches only itself. */
+function hasPart({ key }: Fact, part: string): boolean {
+  return key.includes(part) || (!HAS_FLAG.test(part) && caseless(key).includes(part));
 }
 
 function nearestFacts(key: string, facts: ScopedFact[]): ScopedFact[] {
   const words = key.split(" ");
   const scored = facts.map((fact) => {
-    const known = factKey(fact.text);
+    const known = caseless(fact.key);
     return { fact, shared: words.filter((word) => known.includes(word)).join("").length };
   });
   return scored.sort((a, b) => b.shared - a.shared).map(({ fact }) => fact);
@@ -53,6 +77,9 @@ function nearestFacts(key: string, facts: ScopedFact[]): ScopedFact[] {
 function describe(facts: ScopedFact[]): string {
   const named = facts
     .slice(0, MOST_NAMED)
-    .map(({ scope, text }) => `${scopedId(scope, factId(text))} "${text}"`);
+    .map(
+      ({ scope, id, text, headings }) =>
+        `${scopedId(scope, id)} "${redact(text)}" under ${redact(topicPath(headings))}`,
+    );
   return named.join(", ") + (facts.length > MOST_NAMED ? ` and ${facts.length - MOST_NAMED} more` : "");
 }

@@ -2,8 +2,9 @@ import { LoreError } from "../errors.ts";
 import { caseless } from "../text/compare.ts";
 import { nextStamp, oldestFirst } from "./age.ts";
 import { bulletOf, insertBullet, refuseConflict, removeFacts } from "./edit-facts.ts";
-import { FACTS_FILE, type Fact, factId, factKey, PINNED_TOPIC, parseFacts } from "./facts.ts";
+import { FACTS_FILE, type Fact, factKey, PINNED_TOPIC, parseFacts } from "./facts.ts";
 import { isPinned } from "./pins.ts";
+import { asRetired, type RetiredFact } from "./retired.ts";
 import { checkedFact, checkedTopic, type FactRequest } from "./wording.ts";
 
 const TITLE = "# Memory\n";
@@ -11,8 +12,8 @@ const TITLE = "# Memory\n";
 /** A change to `MEMORY.md`. */
 export interface FactsPlan {
   after: string;
-  /** The texts of the facts that leave the file, which the journal must have first. */
-  retired: string[];
+  /** The facts that leave the file, which the journal must have first. */
+  retired: RetiredFact[];
 }
 
 export interface FactRules {
@@ -36,14 +37,18 @@ export function planRemember(file: string, request: FactRequest, rules: FactRule
   refuseConflict(file);
 
   const key = factKey(text);
-  const isIt = (fact: Fact) => factKey(fact.text) === key;
+  const isIt = (fact: Fact) => fact.key === key;
   const facts = parseFacts(file);
-  const known = facts.find((fact) => fact.isUnderPinned && isIt(fact)) ?? facts.find(isIt);
+  const findIn = (some: Fact[]) =>
+    some.find((fact) => isIt(fact) && fact.isUnderPinned) ??
+    some.find((fact) => isIt(fact) && caseless(fact.topic) === caseless(topic ?? "")) ??
+    some.find(isIt);
+  const known = findIn(facts);
   if (known && (known.isUnderPinned || !place.pin)) {
     throw new LoreError(
       "duplicate_fact",
       `${FACTS_FILE} has this fact already, at line ${known.line} under ${known.topic}`,
-      `nothing, or to reword it, first lore forget ${factId(known.text)}`,
+      `nothing, or to reword it, first lore forget ${known.id}`,
     );
   }
   const added = known
@@ -51,15 +56,15 @@ export function planRemember(file: string, request: FactRequest, rules: FactRule
     : insertBullet(file || TITLE, `- ${text} ${nextStamp(facts, rules.today)}`, place);
 
   const all = parseFacts(added);
-  const evicted = oldestFirst(all)
+  const evicted = oldestFirst(all, rules.today)
     .filter((fact) => !isPinned(fact) && !isIt(fact))
     .slice(0, Math.max(0, all.length - rules.maxFacts));
   const after = removeFacts(added, evicted);
-  const fact = parseFacts(after).find(isIt);
+  const fact = findIn(parseFacts(after));
   if (!fact) {
     const message = `the fact would not read back from ${FACTS_FILE} as it was written`;
     throw new LoreError("unclosed_block", message, `close any open code fence or comment in ${FACTS_FILE}`);
   }
-  const retired = evicted.map((each) => each.text);
+  const retired = evicted.map((each) => asRetired(added, each));
   return { after, retired, fact, isMoved: known !== undefined, count: all.length - evicted.length };
 }

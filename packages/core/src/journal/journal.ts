@@ -34,8 +34,24 @@ export function parseJournal(text: string, firstLine = 1): Journal {
   return journal;
 }
 
-export function formatEntry({ date, type, summary }: JournalEntry): string {
-  return `${JSON.stringify({ date, type, summary })}\n`;
+/** Any further keys follow these three. */
+export function formatEntry({ date, type, summary, ...more }: JournalEntry): string {
+  return `${JSON.stringify({ date, type, summary, ...more })}\n`;
+}
+
+/** An entry with no date, or a future one, sorts with the next one in the file that has a real date, or else as today's. */
+export function withSortDates<E extends JournalEntry>(
+  entries: readonly E[],
+  today: string,
+): { entry: E; sortDate: string }[] {
+  let sortDate = today;
+  return entries
+    .toReversed()
+    .map((entry) => {
+      if (entry.date !== "" && entry.date <= today) sortDate = entry.date;
+      return { entry, sortDate };
+    })
+    .reverse();
 }
 
 function parseEntry(line: string): JournalEntry | undefined {

@@ -1,6 +1,7 @@
 import { SCOPES, type Scope, splitScope } from "../scope.ts";
 import { redactValue } from "../secrets/redact.ts";
 import { compareText } from "../text/compare.ts";
+import { shortHash } from "../text/short-hash.ts";
 import { FAULT_TYPES, type Fault } from "./fault.ts";
 
 export type TraceEvent = "brief" | "flush";
@@ -10,7 +11,7 @@ export interface Trace {
   id: string;
   ts: string;
   event: TraceEvent;
-  /** Whose log it is in. */
+  /** Whose log it is in. One that is in both is the project's. */
   scope: Scope;
   session: string | null;
   /** The rest of the record, which depends on the event. */
@@ -31,19 +32,18 @@ const MAY_BE_TRACE = /"(?:brief|flush)"/;
 
 /** Newest first. Lines that are not traces are passed over. */
 export function parseTraces(logs: readonly { scope: Scope; log: string }[]): Trace[] {
-  return logs
-    .flatMap(({ scope, log }) => {
-      const repeats = new Map<string, number>();
-      const lines = log.split("\n").filter((line) => MAY_BE_TRACE.test(line));
-      return lines
-        .flatMap((line) => {
-          const repeat = repeats.get(line) ?? 0;
-          repeats.set(line, repeat + 1);
-          return parseTrace(line, scope, repeat);
-        })
-        .reverse();
-    })
-    .sort((a, b) => Date.parse(b.ts) - Date.parse(a.ts) || compareText(b.ts, a.ts));
+  const records = logs.flatMap(({ scope, log }) => {
+    const repeats = new Map<string, number>();
+    const lines = log.split("\n").filter((line) => MAY_BE_TRACE.test(line));
+    return lines
+      .flatMap((line) => {
+        const repeat = repeats.get(line) ?? 0;
+        repeats.set(line, repeat + 1);
+        return parseTrace(line, scope, repeat);
+      })
+      .reverse();
+  });
+  return joinScopes(records).sort((a, b) => Date.parse(b.ts) - Date.parse(a.ts) || compareText(b.ts, a.ts));
 }
 
 /** Each fault once: those of the present first, then the latest first. `traces` is newest first. */
@@ -66,13 +66,28 @@ export function gatherFaults(traces: readonly Trace[], present: readonly Fault[]
   return [...seen.values()];
 }
 
+/** A brief leaves a record of the same id in each scope's log, with that scope's items and faults. */
+function joinScopes(records: readonly Trace[]): Trace[] {
+  const ofProject = new Map(
+    records.filter(({ scope }) => scope === "project").map((each) => [each.id, each]),
+  );
+  return records.filter((record) => {
+    const whole = record.scope === "global" ? ofProject.get(record.id) : undefined;
+    if (whole?.event !== record.event) return true;
+    whole.faults.push(...record.faults);
+    const [items, more] = [whole.details.items, record.details.items];
+    if (Array.isArray(items) && Array.isArray(more)) items.push(...more);
+    return false;
+  });
+}
+
 function parseTrace(line: string, scope: Scope, repeat: number): Trace[] {
   try {
     const { id, ts, event, session, faults, ...details } = JSON.parse(line, redactValue);
     if (typeof ts !== "string" || (event !== "brief" && event !== "flush")) return [];
     return [
       {
-        id: typeof id === "string" && TRACE_ID.test(id) ? id : hashOf(`${scope} ${repeat} ${line}`),
+        id: typeof id === "string" && TRACE_ID.test(id) ? id : shortHash(`${scope} ${repeat} ${line}`),
         ts,
         event,
         scope,
@@ -93,10 +108,4 @@ function parseFault(given: Partial<Fault> | null, logScope: Scope): Fault[] {
   const named = typeof id === "string" ? { id } : {};
   const implied = splitScope(named.id ?? "").scope ?? logScope;
   return [{ type, message, ...named, scope: scope && SCOPES.includes(scope) ? scope : implied }];
-}
-
-function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
 }

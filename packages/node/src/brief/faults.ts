@@ -1,5 +1,12 @@
 import { join } from "node:path";
-import { FACTS_FILE, type Fault, findConflict, JOURNAL_FILE, type Scope } from "@lore/core/internal";
+import {
+  FACTS_FILE,
+  type Fault,
+  findConflict,
+  findUnclosed,
+  JOURNAL_FILE,
+  type Scope,
+} from "@lore/core/internal";
 import { readQueue } from "../facts/queue.ts";
 import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
@@ -13,7 +20,8 @@ export function presentFaults(store: Store, badJournalLines: readonly number[]):
   const corrupt = (id: string, message: string): Fault[] => [{ type: "corrupt_file", message, id, scope }];
   const withBadLines = (file: string, lines: readonly number[], what: string) =>
     lines.length === 0 ? [] : corrupt(file, describeBadLines(join(dir, file), lines, what));
-  const conflict = findConflict(readForReading(join(dir, FACTS_FILE)) ?? "");
+  const facts = readForReading(join(dir, FACTS_FILE)) ?? "";
+  const [conflict, unclosed] = [findConflict(facts), findUnclosed(facts)];
   return [
     ...[FACTS_FILE, JOURNAL_FILE].flatMap((file) =>
       entryAt(join(dir, file))?.isFile() === false
@@ -23,6 +31,12 @@ export function presentFaults(store: Store, badJournalLines: readonly number[]):
     ...(conflict === undefined
       ? []
       : corrupt(FACTS_FILE, `${join(dir, FACTS_FILE)} has git conflict markers at line ${conflict}`)),
+    ...(unclosed === undefined
+      ? []
+      : corrupt(
+          FACTS_FILE,
+          `${join(dir, FACTS_FILE)} has an unclosed ${unclosed.what} at line ${unclosed.line}, which hides facts below it`,
+        )),
     ...withBadLines(JOURNAL_FILE, badJournalLines, "a journal entry"),
     ...withBadLines(QUEUE_FILE, badLines, "a staged fact"),
     ...unflushed(staged.length, scope),

@@ -1,11 +1,13 @@
 import {
-  FACT_ARCHIVE,
   FACTS_FILE,
   type FactRules,
   type FactsPlan,
+  flushesThatArchived,
   JOURNAL_FILE,
   localDate,
-  parseJournal,
+  planRetirement,
+  type RetiredFact,
+  type Retirement,
   shellWord,
 } from "@lore/core/internal";
 import { decodeForReading, encode } from "../files/encoding.ts";
@@ -18,8 +20,6 @@ import type { Context } from "../settings/context.ts";
 import { readSettings } from "../settings/settings.ts";
 import { type Store, settingsRootOf } from "../store/store.ts";
 import { StoreFile } from "../store/store-file.ts";
-
-type Retirement = "Archived" | "Forgotten";
 
 export function factRules(store: Store, context: Context): FactRules {
   return { today: localDate(context.now()), maxFacts: readSettings(settingsRootOf(store), context).maxFacts };
@@ -48,14 +48,12 @@ export async function changeFacts<P extends FactsPlan>(
   return plan;
 }
 
-/** Tells whether the cap has ever moved a fact to the journal. */
-export function archiveOf(store: Store): (text: string) => boolean {
-  let summaries: Set<string> | undefined;
+/** Tells which flushes moved a fact to the journal. */
+export function archiveOf(store: Store): (text: string) => string[] {
+  let journal: string | undefined;
   return (text) => {
-    summaries ??= new Set(
-      parseJournal(new StoreFile(store, JOURNAL_FILE).read()).entries.map((e) => e.summary),
-    );
-    return summaries.has(summaryOf("Archived", text));
+    journal ??= new StoreFile(store, JOURNAL_FILE).read();
+    return flushesThatArchived(journal, text);
   };
 }
 
@@ -73,24 +71,24 @@ export function reportExceededCap(
   });
 }
 
-/** A command that was killed may have journalled a fact and left its bullet, so no entry is written twice. */
-async function retire(texts: string[], how: Retirement, store: Store, context: Context): Promise<string[]> {
-  if (texts.length === 0) return [];
-  const readable = texts.map((text) => decodeForReading(encode(text)));
-  const safe = await withoutSecrets(readable, store, context);
-  const date = localDate(context.now());
-  await appendToJournal(store, context, (journal) => {
-    const earlier = parseJournal(journal.read()).entries.filter(
-      (entry) => how === "Archived" || entry.date === date,
-    );
-    const known = new Set(earlier.map(({ summary }) => summary));
-    return [...new Set(safe.map((text) => summaryOf(how, text)))]
-      .filter((summary) => !known.has(summary))
-      .map((summary) => ({ date, type: FACT_ARCHIVE, summary }));
+async function retire(
+  facts: RetiredFact[],
+  how: Retirement,
+  store: Store,
+  context: Context,
+): Promise<RetiredFact[]> {
+  if (facts.length === 0) return [];
+  const words = facts.flatMap(({ text, topic, markdown = "" }) => [text, topic, markdown]);
+  const masked = await withoutSecrets(
+    words.map((text) => decodeForReading(encode(text))),
+    store,
+    context,
+  );
+  const safe = facts.map((fact, at) => {
+    const [text = "", topic = "", markdown] = masked.slice(at * 3, at * 3 + 3);
+    return { ...fact, text, topic, markdown: markdown || undefined };
   });
+  const date = localDate(context.now());
+  await appendToJournal(store, context, (journal) => planRetirement(journal.read(), safe, how, date));
   return safe;
-}
-
-function summaryOf(how: Retirement, text: string): string {
-  return `${how} from ${FACTS_FILE}: ${text}`;
 }

@@ -1,4 +1,4 @@
-import { type Fact, factId, isPinned, type Scope, scopedId } from "@lore/core/internal";
+import { type Fact, isPinned, type Scope, scopedId } from "@lore/core/internal";
 
 export interface FactSummary {
   /** `fact:…`, or `global:fact:…`. */
@@ -6,11 +6,11 @@ export interface FactSummary {
   scope: Scope;
   text: string;
   topic: string;
-  /** Whether it is under "Pinned", or is worded as a rule. */
+  /** Whether it is under "Pinned", or is a rule by its wording or its heading. */
   pinned: boolean;
 }
 
 export function describeFact(fact: Fact, scope: Scope): FactSummary {
   const { text, topic } = fact;
-  return { id: scopedId(scope, factId(text)), scope, text, topic, pinned: isPinned(fact) };
+  return { id: scopedId(scope, fact.id), scope, text, topic, pinned: isPinned(fact) };
 }

@@ -35,18 +35,22 @@ export function logEvent(
   append(store, context, event, details, LONGEST_LIST);
 }
 
-/** Logs a record that `lore trace` shows. Returns its id, if it was written. */
+/** Logs a record that `lore trace` shows. Returns its id, if it was written. Records with one id are one trace. */
 export function logTrace(
   store: Store,
   context: Context,
   event: TraceEvent,
   details: Record<string, unknown>,
+  id = newTraceId(),
 ): string | undefined {
-  // Nothing rests on an id being hard to guess, and node:crypto is slow to load.
-  const id = Math.floor(Math.random() * 2 ** 32)
+  return append(store, context, event, { ...details, id }, LONGEST_TRACE_LIST) ? id : undefined;
+}
+
+/** Nothing rests on an id being hard to guess, and node:crypto is slow to load. */
+function newTraceId(): string {
+  return Math.floor(Math.random() * 2 ** 32)
     .toString(16)
     .padStart(8, "0");
-  return append(store, context, event, { ...details, id }, LONGEST_TRACE_LIST) ? id : undefined;
 }
 
 function append(

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import {
   FACTS_FILE,
-  factId,
   JOURNAL_FILE,
   loadLexicon,
   type Note,
@@ -53,9 +52,8 @@ export function unknownToBoth(
 export function identifyNote(
   { name, record }: RankedPage,
   { dir, scope }: Place,
-): Note & { id: string; slug: string; path: string } {
+): Note & { id: string; path: string } {
   const note = readNote(name, record);
-  const [slug, file] =
-    note.type === "fact" ? [factId(note.text), FACTS_FILE] : [`journal:${note.line}`, JOURNAL_FILE];
-  return { ...note, id: scopedId(scope, slug), slug, path: join(dir, file) };
+  const file = note.type === "fact" ? FACTS_FILE : JOURNAL_FILE;
+  return { ...note, id: scopedId(scope, note.slug), path: join(dir, file) };
 }

@@ -10,6 +10,7 @@ import {
   FACTS_FILE,
   type Fault,
   latestEntries,
+  localDate,
   parseFacts,
   SCOPES,
 } from "@lore/core/internal";
@@ -82,11 +83,12 @@ function gather(reading: Reading, budget: number): Promise<{ scopes: BriefScope[
   return withIndex(context, true, async (indexes) => {
     const { corpus } = await indexes.ofPages(places);
     const notes = await indexes.ofNotes(stores);
+    const wanted = { count: LATEST_ENTRIES, exceptType: FACT_ARCHIVE, today: localDate(context.now()) };
     const written = SCOPES.map((scope) => {
       const origin = stores.findIndex((each) => each.scope === scope);
       const dir = stores[origin]?.dir;
-      const journal = latestEntries(notes.corpus, origin, LATEST_ENTRIES, FACT_ARCHIVE).map(
-        ({ date, label, text, line }) => ({ date, type: label, summary: text, line }),
+      const journal = latestEntries(notes.corpus, origin, wanted).map(
+        ({ date, label, text, line, sortDate }) => ({ date, type: label, summary: text, line, sortDate }),
       );
       return { scope, facts: parseFacts((dir && readForReading(join(dir, FACTS_FILE))) ?? ""), journal };
     });
@@ -100,17 +102,19 @@ function gather(reading: Reading, budget: number): Promise<{ scopes: BriefScope[
 
 /** Each store's log gets only its own scope's part, since the project's lies in the repository. */
 function trace({ tokens, omitted, items, faults }: Brief, budget: number, reading: Reading): void {
+  let traceId: string | undefined;
   for (const [at, store] of storesOf(reading).entries()) {
     const own = faults.filter(({ scope }) => scope === store.scope);
     if (at > 0 && own.length === 0) continue;
     const shown = items.filter(({ form }) => form !== null);
-    logTrace(store, reading.context, "brief", {
+    const details = {
       budget,
       tokens,
       shown: shown.length,
       omitted,
       items: shown.filter(({ scope }) => scope === store.scope).map(({ id, form }) => `${id} ${form}`),
       faults: own,
-    });
+    };
+    traceId = logTrace(store, reading.context, "brief", details, traceId);
   }
 }

@@ -75,7 +75,13 @@ export async function flushFacts(options: FlushOptions = {}): Promise<FlushResul
       })),
     );
     result.archived.push(
-      ...(await withoutSecrets(plan.retired, store, context)).map((text) => ({ scope, text })),
+      ...(
+        await withoutSecrets(
+          plan.retired.map(({ text }) => text),
+          store,
+          context,
+        )
+      ).map((text) => ({ scope, text })),
     );
   }
   return result;
@@ -117,7 +123,8 @@ async function judge({ staged }: Queue, store: Store, context: Context, dryRun: 
   });
   const clean = staged.filter((_, at) => !faults[at]);
   const rules = factRules(store, context);
-  const planOn = (file: string) => planFlush(file, clean, { ...rules, isArchived: archiveOf(store) });
+  const planOn = (file: string) =>
+    planFlush(file, clean, { ...rules, flushesThatArchived: archiveOf(store) });
   const plan = dryRun
     ? planOn(new StoreFile(store, FACTS_FILE).read())
     : await changeFacts(store, context, "Archived", planOn);

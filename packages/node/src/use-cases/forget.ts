@@ -6,7 +6,7 @@ import { openScopes, type ScopeOptions } from "../store/open.ts";
 import { StoreFile } from "../store/store-file.ts";
 
 export interface ForgetOptions extends ScopeOptions {
-  /** The fact's text, a part of it that no other has, or its id. */
+  /** The fact's text, a part of it that no other has, or its id. A part names a global fact only with that scope. */
   fact: string;
 }
 
@@ -21,10 +21,10 @@ export async function forgetFact(options: ForgetOptions): Promise<ForgetResult> 
   const { scope, name } = FACT_ID.test(split.name) ? split : { scope: undefined, name: typed };
   const { stores, context } = await openScopes({ ...options, scope: scope ?? options.scope });
   const files = stores.map((each) => ({ scope: each.scope, text: new StoreFile(each, FACTS_FILE).read() }));
-  const fact = findFact(name, files);
+  const fact = findFact(name, files, scope ?? options.scope);
   const store = stores.find((each) => each.scope === fact.scope) ?? stores[0];
   const { retired } = await changeFacts(store, context, "Forgotten", (file) => planForget(file, fact));
   const summary = describeFact(fact, store.scope);
   logEvent(store, context, "forget", { id: summary.id });
-  return { ...summary, text: retired[0] ?? "", path: new StoreFile(store, FACTS_FILE).path };
+  return { ...summary, text: retired[0]?.text ?? "", path: new StoreFile(store, FACTS_FILE).path };
 }

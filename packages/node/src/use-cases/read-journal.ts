@@ -3,11 +3,16 @@ import { LoreError } from "@lore/core";
 import {
   caseless,
   compareText,
+  FACT_ARCHIVE,
   JOURNAL_FILE,
   type JournalEntry,
+  localDate,
+  NOTE_TYPES,
   parseJournal,
   redact,
+  refuseUnknownType,
   type Scope,
+  withSortDates,
 } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
@@ -44,11 +49,19 @@ export async function readJournal(options: JournalOptions = {}): Promise<Journal
       });
     const { entries, badLines } = parseJournal(text ?? "");
     if (badLines.length > 0) context.notify(badJournalLines(path, badLines));
-    return entries.map((entry) => ({ ...entry, scope, path }));
+    return withSortDates(
+      entries.map((entry) => ({ ...entry, scope, path })),
+      localDate(context.now()),
+    );
   });
+  if (type !== undefined) {
+    // A line that is added by hand may have a type of its own.
+    const used = new Set(all.map(({ entry }) => caseless(entry.type)));
+    if (!used.has(caseless(type))) refuseUnknownType(caseless(type), [...NOTE_TYPES, FACT_ARCHIVE]);
+  }
   const chosen = all
-    .filter((entry) => type === undefined || caseless(entry.type) === caseless(type))
-    .sort((a, b) => compareText(a.date, b.date) || a.line - b.line);
-  const entries = chosen.slice(-limit).map((entry) => ({ ...entry, summary: redact(entry.summary) }));
+    .filter(({ entry }) => type === undefined || caseless(entry.type) === caseless(type))
+    .sort((a, b) => compareText(a.sortDate, b.sortDate) || a.entry.line - b.entry.line);
+  const entries = chosen.slice(-limit).map(({ entry }) => ({ ...entry, summary: redact(entry.summary) }));
   return { entries, total: chosen.length };
 }

@@ -1,5 +1,6 @@
 import {
   asBulletText,
+  checkedLine,
   DEFAULT_TOPIC,
   FACTS_FILE,
   type FactRequest,
@@ -57,11 +58,13 @@ async function add(request: FactRequest, { store, context }: OpenStore): Promise
     ...describeFact(plan.fact, store.scope),
     path: new StoreFile(store, FACTS_FILE).path,
     mode: plan.isMoved ? "pinned" : "added",
-    archived: plan.retired,
+    archived: plan.retired.map(({ text }) => text),
   };
 }
 
 async function stage(request: FactRequest, { store, context }: OpenStore): Promise<RememberResult> {
+  // A long fact waits for review, but an empty one has nothing to review.
+  checkedLine(request.text, "fact", Infinity);
   const queue = new StoreFile(store, QUEUE_FILE, 0o600);
   await queue.locked(context, () => {
     hideQueue(store);
@@ -73,7 +76,7 @@ async function stage(request: FactRequest, { store, context }: OpenStore): Promi
     scope: store.scope,
     text,
     topic: request.topic || (request.pin ? PINNED_TOPIC : DEFAULT_TOPIC),
-    pinned: isPinned({ text, isUnderPinned: request.pin === true }),
+    pinned: isPinned({ text, headings: [request.topic ?? ""], isUnderPinned: request.pin === true }),
     path: queue.path,
     mode: "staged",
     archived: [],

@@ -1,5 +1,5 @@
 import type { Passage } from "@lore/core";
-import { excerpt, type RankedPage, readPassage, roundScore, type Scope } from "@lore/core/internal";
+import { excerpt, type RankedPage, readPassage, redact, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
 import { identifyNote } from "../search/notes.ts";
 import {
@@ -79,8 +79,10 @@ function describePage(page: RankedPage, { reading, terms, linesOf }: Search): Om
 
 function describeNote(hit: RankedPage, { reading, terms }: Search): Omit<Hit, keyof Verdict> {
   const place = placeAt(reading, hit.origin);
-  const { id, type, slug, path, line, label, date, text: whole } = identifyNote(hit, place);
-  const text = excerpt(whole, terms, LONGEST_NOTE);
+  const { id, type, slug, path, line, date, ...note } = identifyNote(hit, place);
+  const label = redact(note.label);
+  // Masked first, since a secret that is cut short may no longer look like one.
+  const text = excerpt(redact(note.text), terms, LONGEST_NOTE);
   return {
     id,
     type,

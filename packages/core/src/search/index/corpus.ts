@@ -127,21 +127,9 @@ export class Corpus {
     return segment.columns.updated[page - base] ?? 0;
   }
 
-  /** The most recently updated of one folder's pages that `accepts`. Among equals, the later indexed comes first. */
-  newest(origin: number, count: number, accepts: (page: number) => boolean): number[] {
-    const kept: { page: number; date: number }[] = [];
-    let cutoff = -1;
-    for (const { segment, base } of this.#parts.filter((part) => (part.origin ?? 0) === origin).reverse()) {
-      const dates = segment.columns.updated;
-      for (let local = dates.length - 1; local >= 0; local--) {
-        const date = dates[local] ?? 0;
-        if (date <= cutoff || !accepts(base + local)) continue;
-        kept.splice(kept.findLastIndex((other) => other.date >= date) + 1, 0, { page: base + local, date });
-        if (kept.length > count) kept.pop();
-        if (kept.length === count) cutoff = kept.at(-1)?.date ?? Number.POSITIVE_INFINITY;
-      }
-    }
-    return kept.map(({ page }) => page);
+  /** The segments of one folder, each with the number of its first page. */
+  partsOf(origin: number): (Part & { base: number })[] {
+    return this.#parts.filter((part) => (part.origin ?? 0) === origin);
   }
 
   record(page: number): PageRecord {

@@ -19,8 +19,9 @@ export async function indexNotes(
   indexer.add(cover, NO_STAMP, { ...BLANK_DOCUMENT, flags: FLAG.tooShort });
   const notes = [
     ...facts.map(
-      ({ line, text, topic, added }): Note => ({
+      ({ id, line, text, topic, added }): Note => ({
         type: "fact",
+        slug: id,
         line,
         text,
         label: topic,
@@ -28,7 +29,14 @@ export async function indexNotes(
       }),
     ),
     ...entries.map(
-      ({ line, summary, type, date }): Note => ({ type: "journal", line, text: summary, label: type, date }),
+      ({ line, summary, type, date }): Note => ({
+        type: "journal",
+        slug: `journal:${line}`,
+        line,
+        text: summary,
+        label: type,
+        date,
+      }),
     ),
   ];
   for (const note of notes) {
