@@ -116,7 +116,7 @@ describe("included folders", () => {
     expect(p.json(["search", "zeppelin"]).hits).toMatchObject([
       { id: "docs/memory/memory-log.jsonl:1", type: "journal" },
     ]);
-    expect(p.json(["brief"]).text).toMatch(/Staging is wiped on Sundays[^]*Zeppelins leak/);
+    expect(p.json(["brief"]).text).toMatch(/Staging is wiped on Sundays.*Zeppelins leak/s);
   });
 });
 

@@ -18,9 +18,10 @@ export interface BriefPage {
 
 export interface BriefScope {
   scope: Scope;
-  facts: Fact[];
-  /** The latest few, without archived facts. */
-  journal: (JournalEntry & { line: number })[];
+  /** `file` is given for a fact or an entry of an included folder. */
+  facts: (Fact & { file?: string })[];
+  /** The latest few, without archived facts. `sortDate` stands in for a date that is missing or in the future. */
+  journal: (JournalEntry & { line: number; sortDate?: string; file?: string })[];
   /** Current pages only, best first. */
   pages: BriefPage[];
   /** Current pages that are not in `pages`. They count as left out. */

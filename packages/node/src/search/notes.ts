@@ -1,7 +1,6 @@
 import { basename, join } from "node:path";
 import {
   FACTS_FILE,
-  factId,
   JOURNAL_FILE,
   loadLexicon,
   type Note,
@@ -55,15 +54,13 @@ export function unknownToBoth(
 export function identifyNote(
   { name, record }: RankedPage,
   place: Place,
-): Note & { id: string; slug: string; path: string } {
+): Note & { id: string; path: string } {
   const note = readNote(name, record);
-  const { dir, scope } = place;
   if (place.inPlace) {
     const file = basename(noteFilesOf(place).journal);
     const { id, path } = place.identify(file);
     return { ...note, id: `${id}:${note.line}`, slug: `${file}:${note.line}`, path };
   }
-  const [slug, file] =
-    note.type === "fact" ? [factId(note.text), FACTS_FILE] : [`journal:${note.line}`, JOURNAL_FILE];
-  return { ...note, id: scopedId(scope, slug), slug, path: join(dir, file) };
+  const file = note.type === "fact" ? FACTS_FILE : JOURNAL_FILE;
+  return { ...note, id: scopedId(place.scope, note.slug), path: join(place.dir, file) };
 }

@@ -1,0 +1,56 @@
+import { basename, join } from "node:path";
+import {
+  type BriefScope,
+  type Corpus,
+  compareText,
+  FACT_ARCHIVE,
+  FACTS_FILE,
+  latestEntries,
+  localDate,
+  parseFacts,
+  type Scope,
+} from "@lore/core/internal";
+import { noteFilesOf } from "../cache/notes.ts";
+import { entryAt } from "../files/paths.ts";
+import { readForReading } from "../files/text-file.ts";
+import type { Place } from "../store/place.ts";
+import type { Reading } from "../store/reading.ts";
+
+const LATEST_ENTRIES = 5;
+/** persistent-memory's name for the same thing. */
+const FOREIGN_FACTS_FILE = "facts.md";
+
+/** A scope's facts and latest entries, those of its included folders too. `notes` is the index of all places. */
+export function notesOf(
+  scope: Scope,
+  notes: Corpus,
+  { places, context }: Reading,
+): Pick<BriefScope, "facts" | "journal"> {
+  const wanted = { count: LATEST_ENTRIES, exceptType: FACT_ARCHIVE, today: localDate(context.now()) };
+  const own = [...places.entries()].filter(([, place]) => place.scope === scope);
+  const journal = own.flatMap(([origin, place]) =>
+    latestEntries(notes, origin, wanted).map(({ date, label, text, line, sortDate }) => ({
+      date,
+      type: label,
+      summary: text,
+      line,
+      sortDate,
+      ...fileOf(place, basename(noteFilesOf(place).journal)),
+    })),
+  );
+  return {
+    facts: own.flatMap(([, place]) => factsOf(place)),
+    journal: journal.sort((a, b) => compareText(b.sortDate, a.sortDate)).slice(0, LATEST_ENTRIES),
+  };
+}
+
+function factsOf(place: Place): BriefScope["facts"] {
+  const name =
+    place.inPlace && entryAt(join(place.dir, FOREIGN_FACTS_FILE)) ? FOREIGN_FACTS_FILE : FACTS_FILE;
+  const facts = parseFacts(readForReading(join(place.dir, name)) ?? "");
+  return place.inPlace ? facts.map((fact) => ({ ...fact, ...fileOf(place, name) })) : facts;
+}
+
+function fileOf(place: Place, name: string): { file?: string } {
+  return place.inPlace ? { file: place.identify(name).id } : {};
+}
