@@ -44,7 +44,9 @@ describe("reading frontmatter", () => {
     fc.assert(
       fc.property(fields, fc.constantFrom("block", "flow"), (given, collectionStyle) => {
         const tags = stringify(given.tags, { collectionStyle }).trimEnd().replace(/^/gm, "  ");
-        expect(parsePage(block(`${stringify({ title: given.title })}tags:\n${tags}`))).toMatchObject(given);
+        expect(
+          parsePage(block(`${stringify({ title: given.title })}kind: bug\ntags:\n${tags}`)),
+        ).toMatchObject(given);
       }),
       SEEDED,
     );

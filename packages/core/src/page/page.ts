@@ -66,7 +66,10 @@ function sourcesAmong(items: string[], key: string): string[] {
 }
 
 function readTags(fields: Fields): string[] {
-  const listed = fields.lists("tags").find(({ items }) => items.length > 0)?.items ?? [fields.label("tags")];
-  const tags = listed.length > 1 ? listed : listed.flatMap((tag) => tag.split(/,| (?=#)/));
+  const { items = [fields.label("tags")], raw = "" } =
+    fields.lists("tags").find((list) => list.items.length > 0) ?? {};
+  const isList = /^\s*[-[#]/.test(raw);
+  if (isList && !fields.isForeign) return items;
+  const tags = isList ? items : items.flatMap((tag) => tag.split(/,| (?=#)/));
   return tags.map((tag) => tag.trim().replace(/^#(?=\D)/, "")).filter((tag) => tag !== "");
 }
