@@ -1,19 +1,9 @@
 import type { LoreOptions, Scope } from "@lore/node";
+import type { Report } from "@lore/node/internal";
 import { type BaseContext, Command, Option, type Usage } from "clipanion";
 import type { Terminal } from "./terminal.ts";
 
-/** A command's result in both of its forms. Lines are made safe for a terminal when they are printed. */
-export interface Report {
-  json: unknown;
-  /** For stdout. */
-  lines?: string[];
-  /** For stdout, byte for byte unless that is a terminal. */
-  raw?: string;
-  /** For stderr, with or without `--json`. */
-  notes?: string[];
-  /** For a check that ran, and failed. The default is 0. */
-  exitCode?: number;
-}
+export type { Report };
 
 export interface CommandContext extends BaseContext {
   terminal: Terminal;

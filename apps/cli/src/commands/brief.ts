@@ -1,8 +1,7 @@
-import { type BriefResult, readBrief } from "@lore/node";
+import { readBrief } from "@lore/node";
+import { reportBrief } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
-
-const MOST_FAULTS = 10;
 
 export class BriefCommand extends ScopedCommand {
   static override paths = [["brief"]];
@@ -23,20 +22,6 @@ export class BriefCommand extends ScopedCommand {
 
   async report(): Promise<Report> {
     const budget = this.budget === undefined ? undefined : Number(this.budget);
-    const brief = await readBrief({ ...this.options, budget, explain: this.explain });
-    if (!brief.enabled)
-      return { json: brief, notes: ['lore is turned off, by LORE_DISABLE or "enabled": false'] };
-    const output = this.explain
-      ? { lines: (await import("../render/page-table.ts")).pageTable(brief) }
-      : { raw: brief.text };
-    return { json: brief, ...output, notes: describeFaults(brief) };
+    return reportBrief(await readBrief({ ...this.options, budget, explain: this.explain }));
   }
-}
-
-function describeFaults({ faults }: BriefResult): string[] {
-  const more = faults.length - MOST_FAULTS;
-  return [
-    ...faults.slice(0, MOST_FAULTS).map(({ type, message }) => `fault: ${message} [${type}]`),
-    ...(more > 0 ? [`and ${more} more: lore trace --faults`] : []),
-  ];
 }

@@ -1,7 +1,7 @@
 import { checkPages, LoreError } from "@lore/node";
+import { annotationLines, checkLines } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
-import { annotationLines, checkLines } from "../render/check.ts";
 
 export class CheckCommand extends ScopedCommand {
   static override paths = [["check"]];

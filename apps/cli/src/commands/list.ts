@@ -1,7 +1,7 @@
 import { listPages } from "@lore/node";
+import { marksOf, NO_STORE } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
-import { marksOf, NO_STORE } from "../render/marks.ts";
 
 export class ListCommand extends ScopedCommand {
   static override paths = [["list"]];

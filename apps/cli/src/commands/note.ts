@@ -1,4 +1,5 @@
 import { addNote, LoreError, readJournal } from "@lore/node";
+import { reportNote } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
 import { textOf } from "../words.ts";
@@ -23,8 +24,7 @@ export class NoteCommand extends ScopedCommand {
     if (this.limit !== undefined)
       throw new LoreError("usage", "--limit is for showing entries, and takes no text", "lore note --help");
     const text = await textOf(this.words, this.context.terminal);
-    const result = await addNote({ ...this.options, text, type: this.type });
-    return { json: result, lines: [`noted as ${result.type} in ${result.path}`] };
+    return reportNote(await addNote({ ...this.options, text, type: this.type }));
   }
 
   async #latest(): Promise<Report> {

@@ -1,4 +1,5 @@
 import { rememberFact } from "@lore/node";
+import { reportRemember } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
 import { textOf } from "../words.ts";
@@ -22,15 +23,6 @@ export class RememberCommand extends ScopedCommand {
   async report(): Promise<Report> {
     const { topic, pin, stage } = this;
     const text = await textOf(this.words, this.context.terminal);
-    const result = await rememberFact({ ...this.options, text, topic, pin, stage });
-    const notes = [
-      ...result.archived.map((old) => `archived to the journal: ${old}`),
-      ...(stage ? ["to commit it: lore flush"] : []),
-    ];
-    return {
-      json: result,
-      lines: [`${result.mode} ${result.id} under ${result.topic} in ${result.path}`],
-      notes,
-    };
+    return reportRemember(await rememberFact({ ...this.options, text, topic, pin, stage }));
   }
 }

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { searchPages, searchPassages } from "@lore/node";
+import { reportHits, reportPassages } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
-import { reportHits, reportPassages } from "../render/hits.ts";
 
 const SHORT_FORM_LIMIT = 5;
 

@@ -1,7 +1,7 @@
 import { showPage } from "@lore/node";
+import { reportPage } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
-import { marksOf } from "../render/marks.ts";
 
 export class ShowCommand extends ScopedCommand {
   static override paths = [["show"]];
@@ -19,7 +19,6 @@ export class ShowCommand extends ScopedCommand {
 
   async report(): Promise<Report> {
     const page = await showPage({ ...this.options, slug: this.slug, section: this.section ?? this.heading });
-    const notes = [marksOf(page, { inPlace: false }).join("  ")];
-    return { json: page, raw: page.text, notes };
+    return reportPage(page);
   }
 }

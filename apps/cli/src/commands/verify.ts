@@ -1,7 +1,7 @@
 import { verifyPages } from "@lore/node";
+import { describeRepointing } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
-import { describeRepointing } from "../render/check.ts";
 
 export class VerifyCommand extends ScopedCommand {
   static override paths = [["verify"]];

@@ -1,5 +1,5 @@
-import { shellWord } from "@lore/core/internal";
-import { LoreError, type WriteResult, writePage } from "@lore/node";
+import { LoreError, writePage } from "@lore/node";
+import { reportWrite } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
 
@@ -62,31 +62,8 @@ export class WriteCommand extends ScopedCommand {
       dryRun,
     });
     const isUnread = body === undefined && this.context.terminal.hasInput;
-    return {
-      json: result,
-      notes: [
-        ...notesOf(result),
-        ...(isUnread ? ["warning: standard input was not read; for that, give --body -"] : []),
-      ],
-      ...(result.diff === null ? { lines: [result.path] } : { raw: result.diff }),
-    };
+    const report = reportWrite(result);
+    if (isUnread) report.notes.push("warning: standard input was not read; for that, give --body -");
+    return report;
   }
-}
-
-function notesOf({ id, mode, changes, superseded, similar, diff }: WriteResult): string[] {
-  return [
-    ...changes.map(describeChange),
-    ...superseded.map((old) => `superseded: ${old}`),
-    ...similar.map(
-      (page) =>
-        `similar: ${page.id}  —  ${page.title}  (if it is outdated: lore write --slug ${id} --supersedes ${shellWord(page.id)})`,
-    ),
-    ...(mode === "unchanged" ? ["unchanged: the page already has all that was given"] : []),
-    ...(diff === null ? [] : ["dry run: nothing was written"]),
-  ];
-}
-
-function describeChange({ action, section, near, dropped }: WriteResult["changes"][number]): string {
-  const nearMatch = near ? `  (the page also has "${near}", which stays)` : "";
-  return `${action}: ${section}${nearMatch}${dropped ? `  (and with it ${dropped.join(", ")})` : ""}`;
 }

@@ -1,5 +1,5 @@
 import { FRESHNESS } from "@lore/core/internal";
-import type { CheckResult } from "@lore/node";
+import type { CheckResult } from "../use-cases/check.ts";
 
 export function checkLines(result: CheckResult): string[] {
   const { problems, fixed, changes } = result;

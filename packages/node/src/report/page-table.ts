@@ -1,4 +1,4 @@
-import type { BriefResult } from "@lore/node";
+import type { BriefResult } from "../use-cases/brief.ts";
 import { columns } from "./columns.ts";
 
 export function pageTable({ items = [], scopes = [], tokens, budget, omitted }: BriefResult): string[] {

@@ -1,5 +1,5 @@
-import { describeCitation, isArchived, isStale, nameSome, splitScope } from "@lore/core/internal";
-import type { Scope, Verdict } from "@lore/node";
+import { describeCitation, isArchived, isStale, nameSome, type Scope, splitScope } from "@lore/core/internal";
+import type { Verdict } from "../freshness/judge.ts";
 
 interface Marked extends Verdict {
   id: string;

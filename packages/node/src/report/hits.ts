@@ -1,7 +1,8 @@
 import { FACT_ARCHIVE } from "@lore/core/internal";
-import type { Hit, PassageHit, PassageResult, SearchResult } from "@lore/node";
-import type { Report } from "../command.ts";
+import type { Hit, SearchResult } from "../use-cases/search.ts";
+import type { PassageHit, PassageResult } from "../use-cases/search-passages.ts";
 import { marksOf, NO_STORE } from "./marks.ts";
+import type { Report } from "./report.ts";
 
 type Findings = Omit<SearchResult, "hits">;
 

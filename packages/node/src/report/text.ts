@@ -1,0 +1,13 @@
+import type { Notice } from "@lore/core/internal";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it takes out
+const CONTROLS = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** Titles, paths and queries are other people's text: they can neither start a line nor steer the terminal. */
+export function asText(lines: readonly string[]): string {
+  return lines.map((line) => `${line.replace(CONTROLS, " ")}\n`).join("");
+}
+
+export function noticeLines({ message, fix }: Notice): string[] {
+  return [`warning: ${message}`, ...(fix ? [`  fix: ${fix}`] : [])];
+}
