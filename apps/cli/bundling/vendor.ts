@@ -2,7 +2,7 @@ import type { Plugin } from "./plugin.ts";
 
 /** The large libraries that a warm search does not need. */
 const SET_APART =
-  /^(?:yaml|picomatch\/posix\.js|typanion|unified|remark-parse|diff|node-diff3|@clack\/prompts|@secretlint\/[\w-]+|@orama\/stemmers\/\w+)$/;
+  /^(?:yaml|#mcp-sdk|picomatch\/posix\.js|typanion|unified|remark-parse|diff|node-diff3|@clack\/prompts|@secretlint\/[\w-]+|@orama\/stemmers\/\w+)$/;
 
 /** The main bundle takes a required file's whole exports for its default, as Node would. */
 const UNWRAP_DEFAULT =

@@ -24,5 +24,6 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
   ["hook", async () => (await import("./commands/hook.ts")).HookCommand],
+  ["mcp", async () => (await import("@lore/mcp")).McpCommand],
   ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],
 ]);

@@ -1,0 +1,1 @@
+export { McpCommand } from "./mcp-command.ts";

@@ -1,0 +1,132 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { BLOCK } from "@lore/agents";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { BIN, FILLER, project } from "../../../test/support/project.ts";
+
+const PAGE = { slug: "lock", title: "Writes take a lock", kind: "decision", sources: ["src/a.ts"] };
+
+async function connect(p, { args = [], cwd = p.root, env = {} } = {}) {
+  const client = new Client({ name: "test", version: "1" });
+  const server = { command: process.execPath, args: [BIN, "mcp", ...args], cwd, env: { ...p.env, ...env } };
+  await client.connect(new StdioClientTransport(server));
+  onTestFinished(() => client.close());
+  const call = async (name, input = {}) => {
+    const { content, isError } = await client.callTool({ name: `memory_${name}`, arguments: input });
+    return { text: content[0].text, isError };
+  };
+  return { client, call };
+}
+
+describe("the official client", () => {
+  it("gets the block, and six tools", async () => {
+    const { client } = await connect(project());
+    expect(client.getInstructions()).toBe(BLOCK);
+    const { tools } = await client.listTools();
+    expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
+      ["memory_brief", true],
+      ["memory_search", true],
+      ["memory_show", true],
+      ["memory_write", false],
+      ["memory_remember", false],
+      ["memory_note", false],
+    ]);
+  });
+
+  it("finds what it wrote, with the CLI's verdicts and supersession", async () => {
+    const p = project();
+    const { call } = await connect(p);
+    expect((await call("search", { query: "walrus" })).text).toContain("there is no store here");
+    p.write("old", "walrus");
+    const written = await call("write", { ...PAGE, body: `walrus ${FILLER}`, supersedes: ["old"] });
+    expect(written).toEqual({ text: expect.stringContaining("superseded: old"), isError: false });
+    p.put({ "src/a.ts": "export const a = 7;\n" });
+    const { text } = await call("search", { query: "walrus" });
+    expect(text).toBe(p.lore(["search", "walrus"]).stdout.trimEnd());
+    expect(text).toMatch(/\nlock .*⚠ changed: src\/a.ts.*\nold .*⚠ superseded by lock/);
+    expect((await call("show", { id: "old" })).text).toMatch(/^⚠ changed.*superseded by lock\n---/);
+  });
+
+  it("searches by several wordings, by file, and within a limit", async () => {
+    const p = project();
+    p.write("one", "walrus");
+    p.write("two", "penguin", ["--source", "src/b.ts"]);
+    const { call } = await connect(p);
+    const query = ["walrus", "penguin"];
+    expect((await call("search", { query })).text).toMatch(/^2 hit/);
+    expect((await call("search", { query, limit: 1 })).text).toMatch(/^1 hit/);
+    expect((await call("search", { touching: ["src/b.ts"] })).text).toMatch(/^1 hit.*\ntwo /);
+  });
+
+  it("remembers and notes into the brief, and loses none of many parallel amendments", async () => {
+    const p = project();
+    p.write("lock");
+    const { call } = await connect(p);
+    await call("remember", { text: "Tests need Docker", scope: "global" });
+    await call("note", { text: "Staging resets on Sundays", type: "pitfall" });
+    expect((await call("brief")).text).toMatch(/Staging resets[\s\S]*## Global[\s\S]*Tests need Docker/);
+    const parts = [..."abcdefgh"].map((letter) => `## Part ${letter}\n\nText.`);
+    await Promise.all(parts.map((body) => call("write", { slug: "lock", body })));
+    for (const part of parts) expect(p.page("lock")).toContain(part);
+  });
+
+  it("gets a refusal as a tool error with its fix, and nothing is written", async () => {
+    const p = project();
+    const { call } = await connect(p);
+    expect(await call("write", { ...PAGE, body: "short" })).toEqual({
+      text: expect.stringMatching(/^REJECTED: .*\[body_too_short\]\nFIX: .+$/),
+      isError: true,
+    });
+    expect(await call("search")).toMatchObject({ text: expect.stringContaining("FIX:"), isError: true });
+    const misspelt = await call("write", { ...PAGE, body: FILLER, supersede: ["old"] });
+    expect(misspelt).toEqual({ text: expect.stringContaining("supersede"), isError: true });
+    expect(p.has(".memory")).toBe(false);
+  });
+
+  it("gets the warnings, at every call", async () => {
+    const { call } = await connect(project({ ".lore.json": "{ not json" }));
+    for (const name of ["brief", "brief"]) expect((await call(name)).text).toMatch(/warning: .*\.lore\.json/);
+  });
+
+  it("is served the project of CLAUDE_PROJECT_DIR, or the store that was named", async () => {
+    const p = project();
+    p.write("here", "walrus");
+    const moved = await connect(p, { cwd: p.home, env: { CLAUDE_PROJECT_DIR: p.root } });
+    expect((await moved.call("search", { query: "walrus" })).text).toContain("\nhere ");
+    const named = await connect(p, { args: ["--store", "notes"] });
+    await named.call("write", { ...PAGE, body: FILLER });
+    expect(p.has("notes/lock.md")).toBe(true);
+  });
+});
+
+it("Codex's opening gets -32601, all is answered after the input ends, and stdout is only protocol", () => {
+  const p = project({ ".lore.json": "{ not json" });
+  const clientInfo = { name: "codex", version: "1" };
+  const input = [
+    { id: 1, method: "server/discover", params: {} },
+    { id: 2, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },
+    { method: "notifications/initialized" },
+    { id: 3, method: "tools/call", params: { name: "memory_write", arguments: { ...PAGE, body: FILLER } } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const { stdout, status } = p.lore(["mcp", "--json"], { input: `garbage\n${input.join("")}` });
+  const answers = stdout.trimEnd().split("\n");
+  expect(answers.map((line) => JSON.parse(line)).sort((a, b) => a.id - b.id)).toMatchObject([
+    { id: 1, error: { code: -32601 } },
+    { id: 2, result: { protocolVersion: "2025-06-18" } },
+    { id: 3, result: { isError: false } },
+  ]);
+  expect(status).toBe(0);
+});
+
+it("no other command loads the SDK", () => {
+  const p = project();
+  const isSdkCached = () =>
+    readdirSync(join(p.cache), { recursive: true }).some((name) => name.includes("vendor-mcp-sdk"));
+  p.write("lock");
+  for (const args of [["help"], ["help", "mcp"], ["search", "lock"], ["brief"]]) p.lore(args);
+  expect(isSdkCached()).toBe(false);
+  p.lore(["mcp"], { input: "" });
+  expect(isSdkCached()).toBe(true);
+});
