@@ -3,6 +3,7 @@ import { defineConfig } from "tsup";
 import { asciiOnly } from "./bundling/ascii-only.ts";
 import { directImports } from "./bundling/direct-imports.ts";
 import { licences } from "./bundling/licences.ts";
+import { PI_EXTENSION } from "./bundling/pi-extension.ts";
 import { quietClipanion } from "./bundling/quiet-clipanion.ts";
 import { vendor } from "./bundling/vendor.ts";
 
@@ -27,7 +28,7 @@ export default defineConfig([
     banner: { js: "(function (exports, require, module) {" },
     footer: { js: "})" },
     minify: true,
-    clean: ["!lore.cjs"],
+    clean: ["!lore.cjs", "!pi-extension.cjs"],
     esbuildPlugins: [workspace, quietClipanion(), vendor(), asciiOnly(), licences()],
     esbuildOptions(options) {
       options.lineLimit = 200;
@@ -38,4 +39,5 @@ export default defineConfig([
   },
   // Old syntax, so that an old Node gets as far as the message that tells it so.
   { ...shared, entry: ["src/lore.ts"], target: "es2017", esbuildPlugins: [workspace] },
+  PI_EXTENSION,
 ]);

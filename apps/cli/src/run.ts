@@ -1,3 +1,5 @@
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import { nearest } from "@lore/core/internal";
 import { LoreError } from "@lore/node";
 import { version } from "../package.json";
@@ -43,7 +45,9 @@ async function run(argv: readonly string[], terminal: Terminal, commands: Catalo
 async function dispatch(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<Report> {
   const [name, ...args] = withCommandFirst(argv);
   if (name === "--version" || name === "-V" || name === "-v" || name === "version") {
-    return { json: { version }, lines: [`lore ${version}`] };
+    // pi's loader finds the extension by this folder, whatever shim put lore on PATH.
+    const folder = dirname(realpathSync(process.argv[1] ?? "."));
+    return { json: { version, folder }, lines: [`lore ${version}`] };
   }
   if (name === "help" && args[0] !== undefined && !args[0].startsWith("-"))
     return dispatch([args[0], "--help"], terminal, commands);

@@ -1,0 +1,99 @@
+import { type HookInput, respond } from "@lore/agents";
+import { flushFacts } from "@lore/node";
+import { reportFlush, transcribe } from "@lore/node/internal";
+import { type Memory, tell } from "./memory.ts";
+import type { Events, Pi, PiContext } from "./pi.ts";
+
+const EDIT_TOOLS = ["edit", "write"];
+
+export function followSession(pi: Pi, memory: Memory): void {
+  const session = new Session(memory);
+  pi.on("session_start", () => session.forgetBrief());
+  pi.on("session_compact", (_event, context) => session.renewBrief(context));
+  pi.on("before_agent_start", (event, context) => session.beforePrompt(event, context));
+  pi.on("tool_result", (event, context) => session.afterTool(event, context));
+  pi.on("agent_before_settle", (event, context) => session.beforeStop(event, context));
+  pi.on("session_shutdown", (_event, context) => session.flush(context));
+}
+
+class Session {
+  readonly #memory: Memory;
+  readonly #told = new Set<string>();
+  /** Kept until a compaction, since a system prompt that changes voids the provider's cache. */
+  #brief: { text: string | undefined } | undefined;
+  #hasNudged = false;
+
+  constructor(memory: Memory) {
+    this.#memory = memory;
+  }
+
+  forgetBrief(): void {
+    this.#brief = undefined;
+  }
+
+  async renewBrief(context: PiContext): Promise<void> {
+    this.#brief = this.#memory.isOn ? { text: await this.#ask({ event: "start" }, context) } : undefined;
+  }
+
+  async beforePrompt(event: Events["before_agent_start"], context: PiContext) {
+    this.#hasNudged = false;
+    if (!this.#brief || !this.#memory.isOn) await this.renewBrief(context);
+    const recall = event.prompt && (await this.#ask({ event: "prompt", prompt: event.prompt }, context));
+    return { ...withBrief(event, this.#brief?.text), ...(recall && { message: messageOf(recall) }) };
+  }
+
+  async afterTool({ toolName, input, content, isError }: Events["tool_result"], context: PiContext) {
+    if (isError || !EDIT_TOOLS.includes(toolName) || typeof input.path !== "string") return undefined;
+    // pi's tools drop a leading @, which models copy from a mention.
+    const text = await this.#ask({ event: "edit", files: [input.path.replace(/^@/, "")] }, context);
+    return text ? { content: [...content, { type: "text", text }] } : undefined;
+  }
+
+  async beforeStop({ entries, outcome }: Events["agent_before_settle"], context: PiContext) {
+    const isLooping = this.#hasNudged || outcome !== "completed";
+    const text = await this.#ask({ event: "stop", isLooping }, context);
+    if (!text) return undefined;
+    this.#hasNudged = true;
+    return { entries: [...entries, { type: "custom_message", ...messageOf(text) }], continue: true };
+  }
+
+  async flush(context: PiContext): Promise<void> {
+    if (!this.#memory.isOn) return;
+    const { text } = await transcribe(this.#memory.optionsFor(context), async (options) => {
+      const result = await flushFacts(options);
+      return result.rejected.length > 0 ? reportFlush(result, { dryRun: false }) : { json: result };
+    });
+    this.#warn(text, context);
+  }
+
+  /** A fault is the person's to hear. It never stops the turn. */
+  async #ask(input: HookInput, context: PiContext): Promise<string | undefined> {
+    if (!this.#memory.isOn) return undefined;
+    const asked = { ...input, session: context.sessionManager.getSessionId(), cwd: context.cwd };
+    let answer: string | undefined;
+    const { text } = await transcribe(this.#memory.optionsFor(context), async (options) => {
+      answer = await respond(asked, options);
+      return { json: answer };
+    });
+    this.#warn(text, context);
+    return answer;
+  }
+
+  #warn(text: string, context: PiContext): void {
+    if (text !== "" && !this.#told.has(text)) tell(context, `lore: ${text}`, "warning");
+    this.#told.add(text);
+  }
+}
+
+/** A section leaves the prompt open to other extensions, but is not shown once one of them has replaced it. */
+function withBrief({ systemPrompt, systemPromptOptions }: Events["before_agent_start"], brief?: string) {
+  if (!brief) return {};
+  const { sections, forceSystemPrompt } = systemPromptOptions ?? {};
+  if (!sections || forceSystemPrompt !== undefined) return { systemPrompt: `${systemPrompt}\n\n${brief}` };
+  sections.lore = brief;
+  return {};
+}
+
+function messageOf(content: string) {
+  return { customType: "lore", content, display: true };
+}

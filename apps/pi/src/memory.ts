@@ -1,0 +1,44 @@
+import type { LoreOptions, Scope } from "@lore/node";
+import type { Level, Pi, PiContext } from "./pi.ts";
+
+const OFF_FLAG = "no-memory";
+
+export type Options = LoreOptions & { scope: Scope | undefined };
+
+/** Whether memory is on in this session, and which of it pi may see. */
+export class Memory {
+  readonly #pi: Pi;
+  #choice: boolean | undefined;
+
+  constructor(pi: Pi) {
+    this.#pi = pi;
+    pi.registerFlag(OFF_FLAG, {
+      description: "Start with lore's memory off",
+      type: "boolean",
+      default: false,
+    });
+  }
+
+  get isOn(): boolean {
+    return this.#choice ?? this.#pi.getFlag(OFF_FLAG) !== true;
+  }
+
+  set isOn(choice: boolean) {
+    this.#choice = choice;
+  }
+
+  /** A pi without project trust runs any project's extensions, so it has in effect trusted this one. */
+  optionsFor(context: PiContext): Options {
+    return {
+      cwd: context.cwd,
+      env: { ...process.env, LORE_SESSION_ID: context.sessionManager.getSessionId() },
+      scope: context.isProjectTrusted?.() === false ? "global" : undefined,
+    };
+  }
+}
+
+/** For the person, not the model. Without a UI, pi drops notifications and stdout is the answer's. */
+export function tell(context: PiContext, text: string, level: Level): void {
+  if (context.hasUI) context.ui.notify(text, level);
+  else process.stderr.write(`${text}\n`);
+}
