@@ -1,0 +1,47 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { shellWord } from "@lore/core/internal";
+import { LORE_BIN, type Workspace } from "../workspace.ts";
+
+export interface Page {
+  slug: string;
+  title: string;
+  source: string;
+  body: string;
+  supersedes?: string;
+}
+
+/** A throwaway repository for an agent to work in. */
+export interface Project {
+  root: string;
+  /** Has the built `lore` first. */
+  PATH: string;
+  /** Runs it under the workspace's HOME. */
+  lore(...args: string[]): string;
+}
+
+export const SOURCE_TEXT = "export const ready = false;\n";
+
+export function createProject({ env, folder }: Workspace, pages: readonly Page[]): Project {
+  const [root, bin] = [folder("project"), folder("bin")];
+  const shim = `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(LORE_BIN)} "$@"\n`;
+  writeFileSync(join(bin, "lore"), shim, { mode: 0o755 });
+  const PATH = `${bin}${delimiter}${env.PATH}`;
+  const run = (command: string, ...args: string[]) =>
+    execFileSync(command, args, { cwd: root, env: { ...env, PATH }, encoding: "utf8", stdio: "pipe" });
+  const lore = (...args: string[]) => run("lore", ...args);
+
+  for (const { source } of pages) put(join(root, source), SOURCE_TEXT);
+  run("git", "init", "-q");
+  run("git", "add", "-A");
+  run("git", "-c", "user.name=eval", "-c", "user.email=eval@example.invalid", "commit", "-qm", "Start");
+  for (const page of pages)
+    lore("write", "--kind=decision", ...Object.entries(page).map(([flag, value]) => `--${flag}=${value}`));
+  return { root, PATH, lore };
+}
+
+export function put(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}

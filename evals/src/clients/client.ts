@@ -1,0 +1,27 @@
+import type { Protocol, ToolCall } from "./scripted-model.ts";
+
+/** A real coding agent, and how to run it headless with no account. */
+export interface Client {
+  /** What `lore init --agent` calls it. */
+  id: string;
+  version: string;
+  /** For `npm install`. */
+  packages: string[];
+  protocol: Protocol;
+  /** Writes the user's settings, and says how to start it. The prompt is added as the last argument. */
+  prepare(setting: Setting): { command: string[]; env: Record<string, string> };
+  edit(path: string, from: string, to: string): ToolCall;
+  shell(command: string): ToolCall;
+  mcp(tool: string, input: object): ToolCall;
+  /** The checks that cannot pass, each with the reason. */
+  lacks?: Record<string, string>;
+}
+
+interface Setting {
+  /** The `node_modules` that has its packages. */
+  modules: string;
+  home: string;
+  project: string;
+  /** The scripted model's origin. */
+  url: string;
+}

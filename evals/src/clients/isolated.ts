@@ -1,0 +1,72 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { createProject, SOURCE_TEXT } from "../agents/project.ts";
+import { PAGES } from "../agents/questions.ts";
+import { runEval } from "../report.ts";
+import { inWorkspace } from "../workspace.ts";
+import { clientsNamed } from "./install.ts";
+import { EDITED, FACT, PROMPT, type Run, SCENARIOS } from "./scenarios.ts";
+import { startModel } from "./scripted-model.ts";
+
+const TIMEOUT_MS = 120_000;
+
+export interface Job {
+  id: string;
+  modules: string;
+  route: string;
+  scope: string;
+}
+
+export interface Outcome extends Run {
+  status: number | null;
+  output: string;
+}
+
+// One run of one client. `clients.ts` starts this in a new network namespace, and reads the outcome from stdout.
+runEval(async () => {
+  if (Object.keys(networkInterfaces()).length > 0)
+    throw new Error("this runs only in a new network namespace");
+  execFileSync("ip", ["link", "set", "lo", "up"]);
+  console.log(JSON.stringify(await run(JSON.parse(process.argv[2] ?? ""))));
+});
+
+function run({ id, modules, route, scope }: Job): Promise<Outcome> {
+  const [client] = clientsNamed([id]);
+  const scenario = SCENARIOS[route];
+  if (!client || !scenario) throw new Error(`there is no route "${route}"`);
+  return inWorkspace(async (workspace) => {
+    const { root, PATH, lore } = createProject(workspace, PAGES);
+    lore("remember", FACT);
+    const { url, requests, close } = await startModel(client.protocol, scenario.script(client));
+    try {
+      const { command, env } = client.prepare({
+        modules,
+        home: workspace.folder("home"),
+        project: root,
+        url,
+      });
+      if (route !== "none") lore("init", "--agent", id, "--scope", scope, "--via", route, "--yes");
+      const [program = "", ...args] = command;
+      const child = spawn(program, [...args, PROMPT], {
+        cwd: root,
+        env: { ...workspace.env, ...env, PATH, TMPDIR: workspace.folder("temp") },
+        stdio: ["ignore", "pipe", "pipe"],
+        timeout: TIMEOUT_MS,
+        killSignal: "SIGKILL",
+      });
+      const [[status], ...output] = await Promise.all([
+        once(child, "exit"),
+        text(child.stdout),
+        text(child.stderr),
+      ]);
+      const isEdited = readFileSync(join(root, EDITED), "utf8") !== SOURCE_TEXT;
+      return { requests, isEdited, status, output: output.join("") };
+    } finally {
+      close();
+    }
+  });
+}
