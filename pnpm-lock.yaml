@@ -129,6 +129,9 @@ importers:
 
   evals:
     devDependencies:
+      '@lore/agents':
+        specifier: workspace:*
+        version: link:../packages/agents
       '@lore/core':
         specifier: workspace:*
         version: link:../packages/core

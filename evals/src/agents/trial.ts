@@ -57,11 +57,11 @@ export function runTrial(subject: Subject, arm: Arm, question: Question): Promis
     });
     const events = readLog()
       .slice(setUp)
-      .map((line): { event: string; pages?: string[] } => JSON.parse(line));
+      .map((line): { event: string } => JSON.parse(line));
     const first = events.find(({ event }) => event === "search" || RECORDING_EVENTS.includes(event));
     return {
       searchedFirst: first?.event === "search",
-      recalled: events.some(({ event, pages = [] }) => event === "recall" && pages.length > 0),
+      recalled: events.some(({ event }) => event === "recall"),
       hasGold: question.gold.test(stdout),
       failure:
         status === 0 ? undefined : (error?.message ?? `exit ${status}: ${stderr.trim().split("\n").at(-1)}`),

@@ -1,5 +1,8 @@
 // For lore's own apps, which are released together with this package. Any release may change it.
 export { CodeCache } from "./cache/code-cache.ts";
+export { Marks } from "./conversation/marks.ts";
+export { bookmark, hasRecordedSince } from "./conversation/recorded.ts";
+export { pathWithin, realPath } from "./files/paths.ts";
 export { reportBrief } from "./report/brief.ts";
 export { annotationLines, checkLines, describeRepointing } from "./report/check.ts";
 export { describeError } from "./report/error.ts";
@@ -11,5 +14,9 @@ export type { Report } from "./report/report.ts";
 export { asText, noticeLines } from "./report/text.ts";
 export { reportFaults, reportTrace, reportTraces } from "./report/traces.ts";
 export { transcribe } from "./report/transcript.ts";
+export { openForReading, type Reading } from "./store/reading.ts";
+export { spellingsOf } from "./store/typed-path.ts";
+export { briefOf } from "./use-cases/brief.ts";
 export { mergePageFiles } from "./use-cases/merge-driver.ts";
 export { checkPush, type PrePushResult } from "./use-cases/pre-push.ts";
+export { type Recalled, recallPages } from "./use-cases/recall.ts";
