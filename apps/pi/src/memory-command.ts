@@ -78,7 +78,9 @@ async function stage(options: Options, rest: string): Promise<Report> {
       "pi does not trust this project",
       "trust it, or /memory remember global TEXT",
     );
-  const result = await rememberFact({ ...options, scope, text: scope ? others : rest, stage: true });
+  const text = scope ? others : rest;
+  if (text === "") throw new LoreError("usage", "there is no fact to stage", "/memory remember project TEXT");
+  const result = await rememberFact({ ...options, scope, text, stage: true });
   return { ...reportRemember(result), notes: ["/memory flush commits it, and so does the session's end"] };
 }
 
