@@ -2,7 +2,10 @@ import type { Plugin } from "./plugin.ts";
 
 /** The large libraries that a warm search does not need. */
 const SET_APART =
-  /^(?:yaml|picomatch\/posix\.js|typanion|unified|remark-parse|diff|node-diff3|@clack\/prompts|@secretlint\/[\w-]+|@orama\/stemmers\/\w+)$/;
+  /^(?:yaml|picomatch\/posix\.js|typanion|unified|remark-parse|diff|node-diff3|jsonc-parser|smol-toml|@clack\/prompts|@secretlint\/[\w-]+|@orama\/stemmers\/\w+)$/;
+
+/** Its default entry loads its parts in a way that cannot be bundled. */
+const ENTRIES: Record<string, string> = { "jsonc-parser": "jsonc-parser/lib/esm/main.js" };
 
 /** The main bundle takes a required file's whole exports for its default, as Node would. */
 const UNWRAP_DEFAULT =
@@ -22,7 +25,11 @@ export function vendor(): Plugin {
         if (pluginData === isLookup) return undefined;
         const name = `vendor-${path.replace(/\W+/g, "-").replace(/^-/, "")}`;
         entryPoints[name] = (
-          await build.resolve(path, { kind: "import-statement", resolveDir, pluginData: isLookup })
+          await build.resolve(ENTRIES[path] ?? path, {
+            kind: "import-statement",
+            resolveDir,
+            pluginData: isLookup,
+          })
         ).path;
         return { path: `./${name}.cjs`, external: true };
       });

@@ -1,3 +1,4 @@
+import { refreshBlock } from "@lore/agents";
 import { nearest } from "@lore/core/internal";
 import { LoreError } from "@lore/node";
 import { version } from "../package.json";
@@ -32,6 +33,7 @@ export async function runProcess(commands: Catalogue): Promise<void> {
 async function run(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<number> {
   const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   try {
+    refreshBlock();
     const report = await dispatch(argv, terminal, commands);
     printReport(report, asJson, terminal);
     return report.exitCode ?? 0;

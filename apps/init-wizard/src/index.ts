@@ -1,1 +1,2 @@
 export { InitCommand } from "./init-command.ts";
+export { UninstallCommand } from "./uninstall-command.ts";

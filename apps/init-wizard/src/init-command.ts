@@ -1,86 +1,138 @@
-import { type InitResult, initStore, LoreError, type LoreOptions, type StoreMode } from "@lore/node";
-import { type BaseContext, Command, Option } from "clipanion";
-import { describeChange, isMode, MODES } from "./modes.ts";
+import {
+  AGENTS,
+  blockPath,
+  blockReference,
+  carryOut,
+  defaultScope,
+  type Feature,
+  type Outcome,
+  planAdoption,
+  ROUTES,
+} from "@lore/agents";
+import { SCOPES } from "@lore/core/internal";
+import { LoreError, type StoreMode } from "@lore/node";
+import { type Context, resolveContext } from "@lore/node/internal";
+import { Command, Option } from "clipanion";
+import { describeChange, describeInFull, manualSteps } from "./describe.ts";
+import { type Choices, type InitOutcome, init } from "./init.ts";
+import { MODES } from "./modes.ts";
+import { oneOf, type Report, SetupCommand } from "./setup-command.ts";
 
-/** What this command needs of the app that mounts it. */
-interface InitContext extends BaseContext {
-  terminal: { readonly isInteractive: boolean };
-  options: LoreOptions;
-  version: string;
-}
+const IDS = AGENTS.map(({ id }) => id);
+const DECLINED: Report = { json: null, lines: [] };
 
-export class InitCommand extends Command<InitContext> {
+export class InitCommand extends SetupCommand {
   static override paths = [["init"]];
   static override usage = Command.Usage({
-    description: "Choose where the pages live",
+    description: "Connect coding agents, and choose where the pages live",
     details: `
-      It is optional: the first write creates a gitignored store. On a terminal it asks before it
-      changes anything. Given another mode, an existing store moves there with all its pages.
+      On a terminal it asks, and shows each line before it changes anything. Elsewhere the flags are the
+      consent. Given a folder of notes, it only adds an AGENTS.md there that teaches agents to search them.
     `,
     examples: [
+      ["Answer a few questions", "lore init"],
+      ["Connect two agents in this repository", "lore init --agent claude --agent codex"],
+      ["Add hooks, on the whole machine", "lore init --agent claude --scope global --via file --via hooks"],
       ["Share the pages with the team, through git", "lore init --mode tracked --yes"],
-      ["Keep them outside the repository", "lore init --mode home --yes"],
       ["Guard pushes, and merge pages by section", "lore init --git-hook --merge-driver"],
+      ["Adopt a folder of notes", "lore init ~/notes"],
     ],
   });
 
-  json = Option.Boolean("--json", false, { description: "Print the result as JSON" });
+  folder = Option.String({ name: "DIR", required: false });
+  agents = Option.Array("--agent", [], { description: `${IDS.join(", ")}; repeatable` });
+  scope = Option.String("--scope", { description: "project, or global for the whole machine" });
+  via = Option.Array("--via", [], { description: "file (the default), hooks or mcp; repeatable" });
+  permissions = Option.Boolean("--permissions", false, {
+    description: "Let the agents run the everyday commands unasked",
+  });
+  skills = Option.Boolean("--skills", false, { description: "Add the skills lore-capture and lore-sweep" });
   mode = Option.String("--mode,--store", { description: "gitignored, tracked or home" });
   gitHook = Option.Boolean("--git-hook", false, { description: "Scan each push for secrets" });
   mergeDriver = Option.Boolean("--merge-driver", false, { description: "Have git merge pages by section" });
-  yes = Option.Boolean("-y,--yes", false, { description: "Ask nothing" });
-  print = Option.Boolean("--print", false, { description: "Show the changes and make none" });
 
-  async report(): Promise<{ json: unknown; lines: string[] }> {
-    const { terminal } = this.context;
-    const options = { ...this.context.options, gitHook: this.gitHook, mergeDriver: this.mergeDriver };
-    let mode = this.chosenMode();
-    // The flags for git say all there is to ask, unless the mode is to change too.
-    const isOnlyForGit = mode === undefined && (this.gitHook || this.mergeDriver);
-    let isAgreed = this.yes || mode !== undefined || isOnlyForGit;
-    if (terminal.isInteractive && !isOnlyForGit && !this.yes && !this.print && !this.json) {
-      mode = await (await import("./wizard.ts")).askForMode(mode, options);
-      isAgreed = mode !== undefined;
-    }
-    const isApplied = isAgreed && !this.print;
-    const result = await initStore({ ...options, mode, dryRun: !isApplied });
-    const changes = isAgreed || this.print ? result.changes : [];
-    // The keys that concern agents are pagelore's, and say that none was connected.
-    const connection = {
-      version: this.context.version,
-      block: null,
-      line: null,
-      scope: "project",
-      agents: [],
-      via: [],
+  async report(): Promise<Report> {
+    const { options, version } = this.context;
+    const context = resolveContext(options);
+    const given = this.choices(context);
+    if (this.folder !== undefined) return this.adopt(this.folder, given, context);
+
+    const choices = await this.agreeOn(given);
+    if (!choices) return DECLINED;
+    const outcome = await init(choices, options, this.print);
+    const { project, store, mode, changes, notes } = outcome;
+    const { scope, agents, features } = choices;
+    const via = agents.length > 0 ? ROUTES.filter((route) => features.includes(route)) : [];
+    const [block, line] = [blockPath(context), `@${blockReference(context)}`];
+    return {
+      json: { version, block, line, scope, project, agents, via, store, mode, changes, notes },
+      lines: [
+        ...this.describe(outcome),
+        ...storeState(outcome, this.print),
+        ...(isSpecific(choices) ? [] : manualSteps(block)),
+      ],
     };
-    const lines = isApplied || this.print ? describe(result, isApplied) : manualSteps();
-    return { json: { ...connection, ...result, changes }, lines };
   }
 
-  async execute(): Promise<void> {
-    await this.report();
+  private async adopt(folder: string, given: Choices, context: Context): Promise<Report> {
+    if (isSpecific(given) || this.scope !== undefined)
+      throw new LoreError(
+        "usage",
+        "a folder of notes takes no agent, scope, mode or flag for git",
+        "lore init DIR",
+      );
+    const run = (dryRun: boolean) => carryOut(() => planAdoption(folder, context), context, dryRun);
+    if (this.mayAsk && !(await (await import("./confirm.ts")).confirmChanges(await run(true))))
+      return DECLINED;
+    const outcome = await run(this.print);
+    return { json: { version: this.context.version, ...outcome }, lines: this.describe(outcome) };
   }
 
-  private chosenMode(): StoreMode | undefined {
-    if (this.mode === undefined || isMode(this.mode)) return this.mode;
-    throw new LoreError(
-      "usage",
-      `"${this.mode}" is not a mode`,
-      `lore init --mode ${Object.keys(MODES).join("|")} --yes`,
-    );
+  /** Flags that say what to do leave only the confirmation, and those for git alone not even that. */
+  private async agreeOn(given: Choices): Promise<Choices | undefined> {
+    const isOnlyForGit = isSpecific(given) && given.agents.length === 0 && given.mode === undefined;
+    if (!this.mayAsk || isOnlyForGit) return given;
+    const options = { ...this.context.options, onNotice: undefined };
+    const choices = isSpecific(given) ? given : await (await import("./wizard.ts")).runWizard(given, options);
+    const { confirmChanges } = await import("./confirm.ts");
+    return choices && (await confirmChanges(await init(choices, options, true))) ? choices : undefined;
+  }
+
+  private choices(context: Context): Choices {
+    const agents = [...new Set(this.agents.map((id) => oneOf(id, IDS, "an agent", "--agent")))];
+    const routes = this.via.map((route) => oneOf(route, ROUTES, "a route", "--via"));
+    const extras = (["permissions", "skills"] as const).filter((extra) => this[extra]);
+    if (agents.length === 0 && routes.length + extras.length > 0 && !this.mayAsk)
+      throw new LoreError(
+        "usage",
+        "--via, --permissions and --skills need an agent",
+        `add --agent ${IDS.join("|")}`,
+      );
+    const modes = Object.keys(MODES) as StoreMode[];
+    return {
+      scope: oneOf(this.scope ?? defaultScope(context), SCOPES, "a scope", "--scope"),
+      agents,
+      features: [...new Set<Feature>(routes.length > 0 ? routes : ["file"]), ...extras],
+      mode: this.mode === undefined ? undefined : oneOf(this.mode, modes, "a mode", "--mode"),
+      gitHook: this.gitHook,
+      mergeDriver: this.mergeDriver,
+      needsStore: this.yes && agents.length === 0 && this.scope !== "global",
+    };
+  }
+
+  private describe({ changes, notes }: Outcome): string[] {
+    const lines = this.print
+      ? [...describeInFull(changes), "nothing was changed"]
+      : changes.map(describeChange);
+    return [...(changes.length === 0 ? ["nothing to change"] : lines), ...notes];
   }
 }
 
-function describe({ store, mode, changes }: InitResult, isApplied: boolean): string[] {
-  const state = mode === null ? `the store is ${store}` : `the store is ${mode}, in ${store}`;
-  if (changes.length === 0) return [`nothing to change: ${state}`];
-  return [...changes.map(describeChange), isApplied ? state : "nothing was changed"];
+function isSpecific({ agents, mode, gitHook, mergeDriver }: Choices): boolean {
+  return agents.length > 0 || mode !== undefined || gitHook || mergeDriver;
 }
 
-function manualSteps(): string[] {
-  const choices = Object.entries(MODES).map(
-    ([mode, meaning]) => `  ${`lore init --mode ${mode} --yes`.padEnd(36)}${meaning}`,
-  );
-  return ["Nothing was changed. To choose where the pages live:", ...choices];
+function storeState({ hasStore, store, mode }: InitOutcome, isPreview: boolean): string[] {
+  if (!hasStore || isPreview) return [];
+  return [mode === null ? `the store is ${store}` : `the store is ${mode}, in ${store}`];
 }

@@ -1,23 +1,92 @@
-import { confirm, isCancel, note, select } from "@clack/prompts";
-import { type InitOptions, initStore, type StoreMode } from "@lore/node";
-import { describeChange, isMode, MODES } from "./modes.ts";
+import { intro, isCancel, multiselect, select } from "@clack/prompts";
+import { AGENTS, currentProject, FEATURES, type Feature, isInstalled } from "@lore/agents";
+import { printable } from "@lore/core/internal";
+import { initStore, type LoreOptions, type Scope, type StoreMode } from "@lore/node";
+import { resolveContext } from "@lore/node/internal";
+import { decline } from "./confirm.ts";
+import type { Choices } from "./init.ts";
+import { MODES } from "./modes.ts";
 
-/** Asks for the mode unless it is given, shows what would change, and returns the mode if the user agrees. */
-export async function askForMode(
-  given: StoreMode | undefined,
-  options: InitOptions,
-): Promise<StoreMode | undefined> {
-  const preview = (mode?: StoreMode) => initStore({ ...options, onNotice: undefined, mode, dryRun: true });
-  const mode =
-    given ??
-    (await select({
-      message: "Where should the pages live?",
-      options: Object.entries(MODES).map(([value, hint]) => ({ value, hint })),
-      initialValue: (await preview()).mode ?? "gitignored",
-    }));
-  if (isCancel(mode) || !isMode(mode)) return undefined;
-  const { changes } = await preview(mode);
-  if (changes.length === 0) return mode;
-  note(changes.map(describeChange).join("\n"), "Changes");
-  return (await confirm({ message: "Make these changes?" })) === true ? mode : undefined;
+/** One question. It returns what the answer settles, or nothing if the user gave up. */
+type Step = (choices: Choices, options: LoreOptions) => Promise<Partial<Choices> | undefined>;
+
+const STEPS: Step[] = [askScope, askAgents, askFeatures, askMode];
+
+const FEATURE_LABELS: Record<Feature, string> = {
+  file: "Instruction file: tells the agent when to search and write; enough alone",
+  hooks: "Hooks: bring the brief and the relevant pages unasked",
+  mcp: "MCP server: search and write as tools",
+  permissions: "Permission to run the everyday commands without asking",
+  skills: "Skills: lore-capture and lore-sweep",
+};
+
+/** `given` has the defaults. */
+export async function runWizard(given: Choices, options: LoreOptions): Promise<Choices | undefined> {
+  intro("lore init");
+  let choices = given;
+  for (const step of STEPS) {
+    const answer = await step(choices, options);
+    if (!answer) {
+      decline();
+      return undefined;
+    }
+    choices = { ...choices, ...answer };
+  }
+  return choices;
+}
+
+async function askScope(choices: Choices, options: LoreOptions) {
+  const scope = await select<Scope>({
+    message: "Where should agents use lore?",
+    options: [
+      {
+        value: "project",
+        label: "This repository",
+        hint: printable(currentProject(resolveContext(options))),
+      },
+      { value: "global", label: "The whole machine", hint: "your own settings, for every project" },
+    ],
+    initialValue: choices.scope,
+  });
+  return isCancel(scope) ? undefined : { scope };
+}
+
+async function askAgents(_choices: Choices, options: LoreOptions) {
+  const context = resolveContext(options);
+  const agents = await multiselect({
+    message: "Which agents?",
+    options: AGENTS.map((agent) => ({
+      value: agent.id,
+      label: `${agent.name}${isInstalled(agent, context) ? " (installed)" : ""}`,
+    })),
+    required: false,
+  });
+  return isCancel(agents) ? undefined : { agents };
+}
+
+async function askFeatures(choices: Choices) {
+  if (choices.agents.length === 0) return {};
+  const features = await multiselect<Feature>({
+    message: "By which routes, and with what else?",
+    options: FEATURES.map((value) => ({ value, label: FEATURE_LABELS[value] })),
+    initialValues: choices.features,
+  });
+  return isCancel(features) ? undefined : { features };
+}
+
+async function askMode({ scope }: Choices, options: LoreOptions) {
+  if (scope === "global") return {};
+  const present = (await initStore({ ...options, dryRun: true })).mode;
+  // A store without a marker has no mode to offer as the default, and must not get one by a mere Enter.
+  const keep = present === null ? [{ value: null, label: "where they are" }] : [];
+  const modes = Object.entries(MODES).map(([mode, meaning]) => ({
+    value: mode as StoreMode,
+    label: `${mode}: ${meaning}`,
+  }));
+  const mode = await select<StoreMode | null>({
+    message: "Where should the pages live?",
+    options: [...keep, ...modes],
+    initialValue: present,
+  });
+  return isCancel(mode) ? undefined : { mode: mode ?? undefined };
 }

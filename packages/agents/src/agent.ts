@@ -1,10 +1,65 @@
+import type { Scope } from "@lore/node";
+import type { Addition } from "./additions.ts";
 import type { Dialect } from "./hooks/dialect.ts";
 
-/** All that lore knows of one coding agent. */
+/** The ways in which memory reaches an agent. */
+export const ROUTES = ["file", "hooks", "mcp"] as const;
+export type Route = (typeof ROUTES)[number];
+
+export const FEATURES = [...ROUTES, "permissions", "skills"] as const;
+export type Feature = (typeof FEATURES)[number];
+
+/** All that lore knows of one coding agent. Every hook loads these, so they import nothing heavy. */
 export interface Agent {
   /** What `--agent` calls it. */
   id: string;
   name: string;
+  /** The folder of the user's settings: `folder` under their home, unless `variable` moves it. */
+  home: { folder: string; variable?: string; belowVariable?: string };
+  instructions(site: Site): Instructions | Offer;
+  hooks?(site: Site): Offer;
+  mcp(site: Site): Offer;
+  permissions(site: Site): Offer;
+  /** The folder of its skills, if that is not `.agents/skills`. */
+  skills?(site: Site): string;
   /** How its hooks speak, if it can run `lore hook`. */
   dialect?: Dialect;
+}
+
+/** Where one agent is being connected. All paths are absolute. */
+export interface Site {
+  scope: Scope;
+  /** The project's root, or in the global scope the user's home. */
+  root: string;
+  /** The agent's own folder of the user's settings. */
+  home: string;
+  /** `AGENT.md` as a user-level file names it, from `~` where it can. */
+  block: string;
+  env: Record<string, string | undefined>;
+  /** The first path below the project's root, or in the global scope the second below `home`. */
+  path(inProject: string, inHome?: string): string;
+  has(path: string): boolean;
+  /** A value in a settings file, if it can be read. */
+  setting(path: string, at: readonly string[]): unknown;
+}
+
+/** What lore adds for one feature, and what is left to the user. With no additions, the note is the manual step. */
+export interface Offer {
+  additions: Addition[];
+  note?: string;
+}
+
+export interface Instructions {
+  /** The files that it reads. The block goes into the first that has any text. */
+  files: [string, ...string[]];
+  /** The file to create if none has. The default is the first. */
+  create?: string;
+  /** Each of the files hides those after it. */
+  readsOnlyFirst?: boolean;
+  /** How far an `@path` line reaches. */
+  imports?: "anywhere" | "nearby";
+  /** It reads this while it has none of `files`, so a new one has to import it. */
+  fallback?: string;
+  /** The bytes after which it cuts a file off. */
+  cap?: number;
 }

@@ -1,6 +1,13 @@
 export type { Agent } from "./agent.ts";
+export { FEATURES, type Feature, ROUTES } from "./agent.ts";
+export { blockPath, blockReference, refreshBlock } from "./block/home-file.ts";
 export { BLOCK } from "./block/text.ts";
+export { planAdoption, planConnection, planVisit } from "./connect/connect.ts";
+export { planDisconnection } from "./connect/disconnect.ts";
+export { type Change, carryOut, type Outcome } from "./connect/plan.ts";
+export { currentProject, defaultScope, isInstalled } from "./connect/site.ts";
 export { HOOK_EVENTS, type HookEvent, type HookInput, hookCommand } from "./hooks/dialect.ts";
 export { respond } from "./hooks/respond.ts";
 export { runHook } from "./hooks/run-hook.ts";
 export { AGENTS } from "./registry.ts";
+export { formatSkill, SKILLS, type Skill } from "./skills.ts";

@@ -1,4 +1,4 @@
-import { redact } from "@lore/core/internal";
+import { printable, redact } from "@lore/core/internal";
 import { type ErrorCode, LoreError, type Notice } from "@lore/node";
 import type { Report } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
@@ -18,9 +18,6 @@ const USAGE_CODES: ErrorCode[] = [
   "ambiguous_fact",
   "no_editor",
 ];
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it takes out
-const CONTROLS = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 export function printReport(
   { json, lines = [], raw = "", notes = [] }: Report,
@@ -64,7 +61,6 @@ function unexpected(error: unknown, isSystemFault: boolean): LoreError {
   return new LoreError("internal", error instanceof Error ? error.message : String(error), fix);
 }
 
-/** Titles, paths and queries are other people's text: they can neither start a line nor steer the terminal. */
 function asText(lines: readonly string[]): string {
-  return lines.map((line) => `${line.replace(CONTROLS, " ")}\n`).join("");
+  return lines.map((line) => `${printable(line)}\n`).join("");
 }

@@ -1,4 +1,46 @@
-import type { Agent } from "../agent.ts";
+import { join } from "node:path";
+import { EVERYDAY_COMMANDS, hookGroups, item, mcpServer } from "../additions.ts";
+import type { Agent, Site } from "../agent.ts";
 import { CLAUDE_EVENTS, sharedDialect } from "../hooks/shared-shape.ts";
 
-export const claude: Agent = { id: "claude", name: "Claude Code", dialect: sharedDialect(CLAUDE_EVENTS) };
+const settings = (site: Site) => site.path(".claude/settings.json", "settings.json");
+
+export const claude: Agent = {
+  id: "claude",
+  name: "Claude Code",
+  home: { folder: ".claude", variable: "CLAUDE_CONFIG_DIR" },
+  instructions: ({ scope, path }) =>
+    scope === "global"
+      ? { files: [path("CLAUDE.md")], imports: "anywhere" }
+      : {
+          files: [path("CLAUDE.md"), path(".claude/CLAUDE.md")],
+          imports: "nearby",
+          fallback: path("AGENTS.md"),
+        },
+  hooks: (site) => ({
+    additions: hookGroups(settings(site), "claude", {
+      SessionStart: ["start"],
+      UserPromptSubmit: ["prompt"],
+      PostToolUse: ["edit", "Edit|Write|MultiEdit|NotebookEdit"],
+      Stop: ["stop"],
+    }),
+  }),
+  mcp: ({ scope, root, home, env }) =>
+    scope === "global"
+      ? {
+          additions: [
+            mcpServer(join(env.CLAUDE_CONFIG_DIR ? home : root, ".claude.json"), { type: "stdio" }),
+          ],
+        }
+      : {
+          additions: [mcpServer(join(root, ".mcp.json"), { type: "stdio" })],
+          note: "approve the server lore when it asks, at its next start",
+        },
+  permissions: (site) => ({
+    additions: EVERYDAY_COMMANDS.map((name) =>
+      item(settings(site), ["permissions", "allow"], `Bash(lore ${name} *)`),
+    ),
+  }),
+  skills: ({ path }) => path(".claude/skills", "skills"),
+  dialect: sharedDialect(CLAUDE_EVENTS),
+};

@@ -1,5 +1,6 @@
+import { HOOK_TIMEOUT_SECONDS, type HookTable, item, manual, mcpServer, member } from "../additions.ts";
 import type { Agent } from "../agent.ts";
-import type { Dialect } from "../hooks/dialect.ts";
+import { type Dialect, hookCommand } from "../hooks/dialect.ts";
 import { readSharedShape, textOf } from "../hooks/shared-shape.ts";
 
 const dialect: Dialect = {
@@ -23,4 +24,37 @@ const dialect: Dialect = {
     JSON.stringify(event === "stop" ? { followup_message: text } : { additional_context: text }),
 };
 
-export const cursor: Agent = { id: "cursor", name: "Cursor", dialect };
+const HOOKS: HookTable = {
+  sessionStart: ["start"],
+  postToolUse: ["edit", "Write"],
+  stop: ["stop"],
+  preCompact: ["compact"],
+};
+
+export const cursor: Agent = {
+  id: "cursor",
+  name: "Cursor",
+  // CURSOR_CONFIG_DIR moves only the CLI's own configuration, which lore does not edit.
+  home: { folder: ".cursor" },
+  instructions: ({ scope, path, block }) =>
+    scope === "global"
+      ? manual(`it has no file of user rules; paste ${block} into Settings > Rules`)
+      : { files: [path("AGENTS.md")] },
+  hooks({ path }) {
+    const file = path(".cursor/hooks.json", "hooks.json");
+    const entries = Object.entries(HOOKS).map(([name, [event, matcher]]) =>
+      item(file, ["hooks", name], {
+        command: hookCommand(event, "cursor"),
+        ...(matcher && { matcher }),
+        timeout: HOOK_TIMEOUT_SECONDS,
+      }),
+    );
+    return { additions: [{ ...member(file, ["version"], 1), isBoilerplate: true }, ...entries] };
+  },
+  mcp: ({ path }) => ({ additions: [mcpServer(path(".cursor/mcp.json", "mcp.json"))] }),
+  permissions: () =>
+    manual(
+      "Shell(lore) would allow all of lore, so none is set; allow lore search and the like when it asks",
+    ),
+  dialect,
+};

@@ -1,4 +1,13 @@
-import type { Agent } from "../agent.ts";
+import { join } from "node:path";
+import {
+  EVERYDAY_COMMANDS,
+  HOOK_TIMEOUT_SECONDS,
+  type HookTable,
+  hookGroups,
+  item,
+  mcpServer,
+} from "../additions.ts";
+import type { Agent, Site } from "../agent.ts";
 import type { Dialect } from "../hooks/dialect.ts";
 import { readSharedShape, sharedDialect } from "../hooks/shared-shape.ts";
 
@@ -12,4 +21,43 @@ const dialect: Dialect = {
   },
 };
 
-export const gemini: Agent = { id: "gemini", name: "Gemini CLI", dialect };
+const HOOKS: HookTable = {
+  SessionStart: ["start"],
+  BeforeAgent: ["prompt"],
+  AfterTool: ["edit", "write_file|replace"],
+  AfterAgent: ["stop"],
+  // The automatic one fires before every request, whether or not anything is compacted.
+  PreCompress: ["compact", "manual"],
+};
+
+const settings = (site: Site) => site.path(".gemini/settings.json", "settings.json");
+
+export const gemini: Agent = {
+  id: "gemini",
+  name: "Gemini CLI",
+  home: { folder: ".gemini", variable: "GEMINI_CLI_HOME", belowVariable: ".gemini" },
+  instructions(site) {
+    const [first = "GEMINI.md", ...others] = contextFiles(site);
+    return { files: [site.path(first), ...others.map((name) => site.path(name))], imports: "nearby" };
+  },
+  hooks: (site) => ({
+    additions: hookGroups(settings(site), "gemini", HOOKS, HOOK_TIMEOUT_SECONDS * 1000),
+    ...(site.scope === "project" && { note: "it runs a project's hooks only in a folder that you trust" }),
+  }),
+  mcp: (site) => ({ additions: [mcpServer(settings(site))] }),
+  permissions: (site) => ({
+    additions: EVERYDAY_COMMANDS.map((name) =>
+      item(settings(site), ["tools", "allowed"], `run_shell_command(lore ${name})`),
+    ),
+  }),
+  dialect,
+};
+
+/** The names that replace GEMINI.md. A repository may supply them, so only plain Markdown names count. */
+function contextFiles(site: Site): string[] {
+  const at = ["context", "fileName"];
+  const names = site.setting(settings(site), at) ?? site.setting(join(site.home, "settings.json"), at);
+  return [names]
+    .flat()
+    .filter((name): name is string => typeof name === "string" && /^[\w.-]+\.md$/.test(name));
+}

@@ -1,4 +1,5 @@
-import type { Agent } from "../agent.ts";
+import { EVERYDAY_COMMANDS, item, manual, member } from "../additions.ts";
+import type { Agent, Site } from "../agent.ts";
 import type { Dialect } from "../hooks/dialect.ts";
 import { readSharedShape } from "../hooks/shared-shape.ts";
 
@@ -9,4 +10,32 @@ const dialect: Dialect = {
   answer: (_event, text) => text,
 };
 
-export const opencode: Agent = { id: "opencode", name: "OpenCode", dialect };
+const settings = ({ path, has }: Site) =>
+  path(has(path("opencode.jsonc")) ? "opencode.jsonc" : "opencode.json");
+
+export const opencode: Agent = {
+  id: "opencode",
+  name: "OpenCode",
+  home: { folder: ".config/opencode", variable: "XDG_CONFIG_HOME", belowVariable: "opencode" },
+  // A new AGENTS.md of the user's would hide their ~/.claude/CLAUDE.md from it.
+  instructions: (site) =>
+    site.scope === "global"
+      ? { additions: [item(settings(site), ["instructions"], site.block)] }
+      : { files: [site.path("AGENTS.md"), site.path("CLAUDE.md")], readsOnlyFirst: true },
+  mcp: (site) => ({
+    additions: [member(settings(site), ["mcp", "lore"], { type: "local", command: ["lore", "mcp"] })],
+  }),
+  permissions(site) {
+    const file = settings(site);
+    if ([["permission"], ["permission", "bash"]].some((at) => typeof site.setting(file, at) === "string"))
+      return manual(
+        `${file} has one rule for all commands; make it {"bash": {"*": RULE}} and run this again`,
+      );
+    return {
+      additions: EVERYDAY_COMMANDS.map((name) =>
+        member(file, ["permission", "bash", `lore ${name} *`], "allow"),
+      ),
+    };
+  },
+  dialect,
+};

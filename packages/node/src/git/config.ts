@@ -25,3 +25,26 @@ export function planConfig(
   };
   return missing.length === 0 ? [] : [{ action: "update", path, detail, apply }];
 }
+
+/** The step that takes out of this clone's own config what matches both expressions, if anything does. */
+export function planUnset(
+  { root, commonDir }: Checkout,
+  keys: string,
+  value: string,
+  detail: string,
+  context: Context,
+): Step[] {
+  const path = join(commonDir, "config");
+  const config = (...args: string[]) => runGit(root, ["config", "--file", path, ...args], context);
+  const found = new Set(
+    config("--null", "--name-only", "--get-regexp", keys, value)?.split("\0").slice(0, -1),
+  );
+  const apply = () => {
+    for (const key of found) {
+      if (config("--unset-all", key, value) !== undefined) continue;
+      const fix = `see what git says: git config --file ${shellWord(path)} --unset-all ${shellWord(key)}`;
+      throw new LoreError("git_failed", `git could not change ${path}`, fix);
+    }
+  };
+  return found.size === 0 ? [] : [{ action: "update", path, detail, apply }];
+}

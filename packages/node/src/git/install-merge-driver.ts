@@ -10,7 +10,7 @@ import type { Checkout } from "./checkout.ts";
 import { planConfig } from "./config.ts";
 
 /** Git merges as text in a clone whose config does not define the driver. */
-const ATTRIBUTE = "*.md merge=lore";
+export const MERGE_ATTRIBUTE = "*.md merge=lore";
 
 /** A lore that is missing, too old or broken fails without touching the file, and then git merges it as text. */
 const DRIVER = [
@@ -28,9 +28,9 @@ export function planMergeDriver(
 ): Step[] {
   const steps = planConfig(checkout, { "merge.lore.driver": DRIVER }, "defines the merge driver", context);
   const [present, path] = [join(from, ".gitattributes"), join(to, ".gitattributes")];
-  if (splitLines(readPlainFile(present)?.toString() ?? "").includes(ATTRIBUTE)) return steps;
+  if (splitLines(readPlainFile(present)?.toString() ?? "").includes(MERGE_ATTRIBUTE)) return steps;
   const apply = () => {
-    if (ensureLines(path, [ATTRIBUTE])) return;
+    if (ensureLines(path, [MERGE_ATTRIBUTE])) return;
     throw new LoreError("store_unwritable", `${path} cannot be written`, "make it a regular, writable file");
   };
   const action = entryAt(present) ? "update" : "create";

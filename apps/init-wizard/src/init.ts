@@ -1,0 +1,47 @@
+import {
+  AGENTS,
+  carryOut,
+  currentProject,
+  type Feature,
+  type Outcome,
+  planConnection,
+  planVisit,
+} from "@lore/agents";
+import { type InitResult, initStore, type LoreOptions, type Scope, type StoreMode } from "@lore/node";
+import { resolveContext } from "@lore/node/internal";
+
+/** What the flags or the wizard's answers ask for. */
+export interface Choices {
+  scope: Scope;
+  /** By id. */
+  agents: string[];
+  features: Feature[];
+  /** Without it an existing store stays as it is. */
+  mode: StoreMode | undefined;
+  gitHook: boolean;
+  mergeDriver: boolean;
+  /** Create the store though no mode is named. */
+  needsStore: boolean;
+}
+
+export type InitOutcome = Omit<InitResult, "changes"> & Outcome & { hasStore: boolean };
+
+/** Both halves are planned before either is applied, so that a refusal changes nothing. */
+export async function init(choices: Choices, options: LoreOptions, dryRun: boolean): Promise<InitOutcome> {
+  if (!dryRun) await init(choices, { ...options, onNotice: undefined }, true);
+  const { scope, features, mode, gitHook, mergeDriver } = choices;
+  const context = resolveContext(options);
+  const isForGit = gitHook || mergeDriver;
+  const hasStore = choices.needsStore || mode !== undefined || isForGit;
+
+  const store = await initStore({ ...options, mode, gitHook, mergeDriver, dryRun: dryRun || !hasStore });
+  if (isForGit) await carryOut(() => planVisit(store.project, context), context, dryRun);
+
+  const agents = AGENTS.filter(({ id }) => choices.agents.includes(id));
+  const project = scope === "project" ? currentProject(context) : undefined;
+  const isOnlyForStore = agents.length === 0 && (mode !== undefined || isForGit);
+  const { changes, notes } = isOnlyForStore
+    ? { changes: [], notes: [] }
+    : await carryOut(() => planConnection({ project, agents, features }, context), context, dryRun);
+  return { ...store, hasStore, changes: [...(hasStore ? store.changes : []), ...changes], notes };
+}

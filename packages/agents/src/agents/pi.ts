@@ -1,0 +1,15 @@
+import { manual, mcpServer } from "../additions.ts";
+import type { Agent } from "../agent.ts";
+
+export const pi: Agent = {
+  id: "pi",
+  name: "pi",
+  home: { folder: ".pi/agent", variable: "PI_CODING_AGENT_DIR" },
+  instructions: ({ path }) => ({ files: [path("AGENTS.md"), path("CLAUDE.md")], readsOnlyFirst: true }),
+  // Without the exposure, the model is not told of the tools.
+  mcp: ({ path }) => ({
+    additions: [mcpServer(path(".pi/mcp.json", "mcp.json"), { exposure: "direct" })],
+    note: "it needs version 0.99 or newer",
+  }),
+  permissions: () => manual("it runs commands without asking, so none is needed"),
+};

@@ -1,0 +1,90 @@
+import { join, resolve } from "node:path";
+import { LoreError } from "@lore/core";
+import { shellWord } from "@lore/core/internal";
+import { type Context, entryAt, realPath } from "@lore/node/internal";
+import type { Agent, Feature } from "../agent.ts";
+import { blockPath } from "../block/home-file.ts";
+import { NOTES_BLOCK } from "../block/notes-text.ts";
+import { BLOCK } from "../block/text.ts";
+import { add, presenceOf } from "../edit/apply-addition.ts";
+import { Draft, revise } from "../edit/draft.ts";
+import { putFence } from "../edit/fences.ts";
+import { addInstructions } from "./instructions.ts";
+import { type Plan, recordAdditions } from "./plan.ts";
+import { offerOf, type Project, siteOf } from "./site.ts";
+
+export const FEATURE_NAMES: Record<Feature, string> = {
+  file: "instructions",
+  hooks: "hooks",
+  mcp: "MCP",
+  permissions: "permissions",
+  skills: "skills",
+};
+
+export interface Connection {
+  project: Project;
+  agents: readonly Agent[];
+  features: readonly Feature[];
+}
+
+export function planConnection({ project, agents, features }: Connection, context: Context): Plan {
+  const draft = new Draft();
+  addHomeBlock(draft, context);
+  // An agent that can import another's file goes last, to find that file there.
+  const importsFallback = (agent: Agent) =>
+    Number("fallback" in agent.instructions(siteOf(agent, project, context)));
+  for (const agent of agents.toSorted((a, b) => importsFallback(a) - importsFallback(b)))
+    for (const feature of features) addFeature(draft, agent, feature, project, context);
+  return { draft, record: recordAdditions(draft, agents.length > 0 ? project : undefined, context) };
+}
+
+/** Teaches agents to search a folder of notes. */
+export function planAdoption(name: string, context: Context): Plan {
+  const folder = realPath(resolve(context.cwd, name));
+  if (!entryAt(folder)?.isDirectory())
+    throw new LoreError(
+      "usage",
+      `${folder} is not a folder`,
+      `name a folder of notes, or mkdir ${shellWord(folder)}`,
+    );
+  const draft = new Draft();
+  const file = draft.open(join(folder, "AGENTS.md"), folder);
+  revise(file, putFence(file, "notes", NOTES_BLOCK), "how to search these notes");
+  return { draft, record: recordAdditions(draft, undefined, context) };
+}
+
+/** Changes no file, but has uninstall come to this project. */
+export function planVisit(project: string, context: Context): Plan {
+  const draft = new Draft();
+  return { draft, record: recordAdditions(draft, project, context) };
+}
+
+export function addHomeBlock(draft: Draft, context: Context): void {
+  revise(draft.open(blockPath(context), undefined), BLOCK, "lore's copy of the instruction block");
+}
+
+export function addFeature(
+  draft: Draft,
+  agent: Agent,
+  feature: Feature,
+  project: Project,
+  context: Context,
+): void {
+  const offer = offerOf(agent, feature, siteOf(agent, project, context));
+  if ("files" in offer) {
+    addInstructions(draft, offer, project, context);
+    return;
+  }
+  const topic = `${agent.name}, ${FEATURE_NAMES[feature]}`;
+  if (offer.note) draft.notes.add(`${topic}: ${offer.note}`);
+  for (const addition of offer.additions) {
+    const file = draft.open(addition.path, project);
+    const presence = presenceOf(file, addition);
+    if (presence === "absent" || presence === "outdated") add(file, addition, FEATURE_NAMES[feature]);
+    if (presence !== "foreign" || (addition.kind !== "file" && addition.isBoilerplate)) continue;
+    const place = addition.kind === "file" ? file.path : `"${addition.at.join(".")}" in ${file.path}`;
+    draft.notes.add(
+      `${topic}: ${place} is not lore's, and stays as it is; to have lore's, delete it and run this again`,
+    );
+  }
+}

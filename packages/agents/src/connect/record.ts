@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { type Context, readPlainFile, realPath } from "@lore/node/internal";
+import type { Entry } from "../additions.ts";
+import type { Hollows } from "../edit/values.ts";
+
+/** Where init has been, and what cannot be told from the files themselves. It holds none of the user's text. */
+export interface InstallRecord {
+  projects: string[];
+  /** The folders that init created. */
+  folders: string[];
+  files: Record<string, FileRecord>;
+}
+
+export interface FileRecord {
+  project?: string | undefined;
+  /** Whether the file was there before init. */
+  existed: boolean;
+  hollows: Hollows;
+  entries: Entry[];
+}
+
+export function recordPath({ loreHome }: Context): string {
+  return realPath(join(loreHome, "connections.json"));
+}
+
+/** A record that is damaged counts as none, since lore's entries can be recognised without it. */
+export function readRecord(context: Context): InstallRecord {
+  const empty = { projects: [], folders: [], files: {} };
+  const text = readPlainFile(recordPath(context))?.toString();
+  if (text === undefined) return empty;
+  try {
+    const record: InstallRecord = JSON.parse(text);
+    const isWhole =
+      [...record.projects, ...record.folders].every((path) => typeof path === "string") &&
+      Object.values(record.files).every(({ entries, hollows }) => Array.isArray(entries) && hollows);
+    if (isWhole) return record;
+  } catch {
+    // Said below.
+  }
+  context.notify({
+    code: "bad_settings",
+    message: `${recordPath(context)} is damaged, so lore does not know which other projects are connected`,
+    fix: "run lore init or lore uninstall in each of them",
+  });
+  return empty;
+}

@@ -1,0 +1,66 @@
+import { join, resolve } from "node:path";
+import type { Scope } from "@lore/node";
+import { type Context, entryAt, findCheckout, projectRoot, realPath } from "@lore/node/internal";
+import { manual, ownFile } from "../additions.ts";
+import type { Agent, Feature, Instructions, Offer, Site } from "../agent.ts";
+import { blockReference } from "../block/home-file.ts";
+import { readData } from "../edit/apply-addition.ts";
+import { Draft, unlessRefused } from "../edit/draft.ts";
+import { valueAt } from "../edit/values.ts";
+import { formatSkill, SKILLS } from "../skills.ts";
+
+/** A project's root, or nothing for the whole machine. */
+export type Project = string | undefined;
+
+export function defaultScope({ cwd }: Context): Scope {
+  return findCheckout(cwd) ? "project" : "global";
+}
+
+/** Agents look for their files at the root of the repository, wherever the store is. */
+export function currentProject({ cwd }: Context): string {
+  return findCheckout(cwd)?.root ?? projectRoot(cwd);
+}
+
+export function siteOf(agent: Agent, project: Project, context: Context): Site {
+  const home = homeOf(agent, context);
+  return {
+    scope: project === undefined ? "global" : "project",
+    root: project ?? context.userHome,
+    home,
+    block: blockReference(context),
+    env: context.env,
+    path: (inProject, inHome = inProject) =>
+      project === undefined ? join(home, inHome) : join(project, inProject),
+    has: (path) => entryAt(path) !== undefined,
+    setting(path, at) {
+      const file = new Draft().find(path, undefined);
+      return valueAt(file && unlessRefused(() => readData(file, path)), at);
+    },
+  };
+}
+
+export function isInstalled(agent: Agent, context: Context): boolean {
+  return entryAt(realPath(homeOf(agent, context))) !== undefined;
+}
+
+export function offerOf(agent: Agent, feature: Feature, site: Site): Offer | Instructions {
+  if (feature === "file") return agent.instructions(site);
+  if (feature !== "skills") {
+    const instead = `lore init --agent ${agent.id} --scope ${site.scope} --via file`;
+    return (
+      agent[feature]?.(site) ?? manual(`lore has none for it; the instruction file is enough: ${instead}`)
+    );
+  }
+  const folder = agent.skills?.(site) ?? join(site.root, ".agents", "skills");
+  return {
+    additions: SKILLS.map((skill) => ownFile(join(folder, skill.name, "SKILL.md"), formatSkill(skill))),
+  };
+}
+
+function homeOf(
+  { home: { folder, variable, belowVariable = "" } }: Agent,
+  { env, userHome, cwd }: Context,
+): string {
+  const moved = variable && env[variable];
+  return moved ? resolve(cwd, moved, belowVariable) : join(userHome, folder);
+}

@@ -1,0 +1,71 @@
+import { LoreError } from "@lore/core";
+import { withLineEnding } from "@lore/core/internal";
+import { type Addition, type Entry, OWN_MARK } from "../additions.ts";
+import { type DraftFile, revise } from "./draft.ts";
+import { JSON_FORMAT } from "./json.ts";
+import { TOML_FORMAT } from "./toml.ts";
+import { type Format, type Hollows, locate, valueAt } from "./values.ts";
+
+/** `foreign` is something of the user's in the place where lore's would go. */
+export type Presence = "absent" | "present" | "outdated" | "foreign";
+
+export function presenceOf(file: DraftFile, addition: Addition): Presence {
+  if (file.text === undefined) return "absent";
+  if (addition.kind === "file") {
+    if (!file.text.includes(OWN_MARK)) return "foreign";
+    return withLineEnding(file.text, "\n") === addition.text ? "present" : "outdated";
+  }
+  const data = readData(file, addition.path);
+  if (locate(data, addition)) return "present";
+  return addition.kind === "member" && valueAt(data, addition.at) !== undefined ? "foreign" : "absent";
+}
+
+/** Tells, without parsing, the files that can have nothing of lore's. */
+export function mentionsLore({ text = "" }: DraftFile): boolean {
+  return /\blore\b|AGENT\.md/.test(text);
+}
+
+export function add(file: DraftFile, addition: Addition, purpose: string): void {
+  if (addition.kind === "file") {
+    revise(file, addition.text, purpose);
+    return;
+  }
+  revise(
+    file,
+    withFormat(file, addition.path, (format, text) => format.add(text, addition, file.hollows)),
+    purpose,
+  );
+  file.added.push(addition);
+}
+
+/** Removes every copy of the entry. */
+export function removeEntry(file: DraftFile, entry: Entry, hollows: Hollows, purpose: string): void {
+  const keys = locate(readData(file, entry.path), entry);
+  if (!keys) return;
+  const text = withFormat(file, entry.path, (format, before) => format.remove(before, keys, hollows));
+  if (text === file.text) return;
+  revise(file, text, purpose);
+  removeEntry(file, entry, hollows, purpose);
+}
+
+/** `name` tells the format, since the target of a symlink may be called anything. */
+export function readData(file: DraftFile, name: string): unknown {
+  return withFormat(file, name, (format, text) => format.parse(text));
+}
+
+function withFormat<T>(
+  { path, text = "" }: DraftFile,
+  name: string,
+  work: (format: Format, text: string) => T,
+): T {
+  try {
+    return work(name.endsWith(".toml") ? TOML_FORMAT : JSON_FORMAT, text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new LoreError(
+      "bad_settings",
+      `lore cannot edit ${path}: ${error.message}`,
+      "correct that file, then run this again",
+    );
+  }
+}

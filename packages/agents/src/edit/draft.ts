@@ -1,0 +1,103 @@
+import { readlinkSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { LoreError } from "@lore/core";
+import { shellWord } from "@lore/core/internal";
+import {
+  decodeForEditing,
+  type Encoding,
+  encodingOf,
+  entryAt,
+  foldersUpTo,
+  isProjectFile,
+  readPlainFile,
+  realPath,
+} from "@lore/node/internal";
+import type { Entry } from "../additions.ts";
+import type { Hollows } from "./values.ts";
+
+const MOST_LINKS = 40;
+
+/** A file as it is, and as it is going to be. Where a text is missing, so is the file. */
+export interface DraftFile {
+  /** With every symlink followed, so that two names for one file are one file. */
+  readonly path: string;
+  /** The project that it must stay inside. A user's own file has none. */
+  readonly project: string | undefined;
+  readonly before: string | undefined;
+  readonly encoding: Encoding;
+  text: string | undefined;
+  /** What the changes are for. */
+  readonly purposes: Set<string>;
+  readonly added: Entry[];
+  readonly hollows: Hollows;
+}
+
+/** Changes to files, held in memory. Each edit sees those before it, and the disk none of them. */
+export class Draft {
+  readonly #files = new Map<string, DraftFile>();
+  /** What the user should be told or has to do. */
+  readonly notes = new Set<string>();
+
+  get changed(): DraftFile[] {
+    return [...this.#files.values()].filter(({ before, text }) => before !== text);
+  }
+
+  open(name: string, project: string | undefined): DraftFile {
+    const path = followLinks(name);
+    if (project !== undefined && !isProjectFile(project, path)) {
+      const message = `${name} leads to ${path}, which is not a file of this project`;
+      throw new LoreError(
+        "file_unusable",
+        message,
+        "replace the symlink with a real file or folder, or use --scope global",
+      );
+    }
+    const file = this.#files.get(path) ?? load(path, project);
+    this.#files.set(path, file);
+    return file;
+  }
+
+  /** The file, if it has or will have a text that lore may edit. */
+  find(name: string, project: string | undefined): DraftFile | undefined {
+    const file = unlessRefused(() => this.open(name, project));
+    return file?.text === undefined ? undefined : file;
+  }
+}
+
+export function revise(file: DraftFile, text: string | undefined, purpose: string): void {
+  if (text === file.text) return;
+  file.text = text;
+  file.purposes.add(purpose);
+}
+
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof LoreError) return undefined;
+    throw error;
+  }
+}
+
+function load(path: string, project: string | undefined): DraftFile {
+  const bytes = readPlainFile(path);
+  if (!bytes && entryAt(path))
+    throw new LoreError(
+      "file_unusable",
+      `${path} is not a regular file that you can read`,
+      `ls -ld ${shellWord(path)}`,
+    );
+  const before = bytes && decodeForEditing(bytes);
+  const encoding = bytes ? encodingOf(bytes) : "utf8";
+  return { path, project, before, encoding, text: before, purposes: new Set(), added: [], hollows: {} };
+}
+
+/** Also follows a link whose target does not exist yet, since that is where a write belongs. */
+function followLinks(name: string, hops = 0): string {
+  const path = realPath(name);
+  const link = foldersUpTo(path).find((part) => entryAt(part)?.isSymbolicLink());
+  if (link === undefined) return path;
+  if (hops === MOST_LINKS)
+    throw new LoreError("file_unusable", `${link} is a loop of symlinks`, `ls -l ${shellWord(link)}`);
+  return followLinks(join(resolve(dirname(link), readlinkSync(link)), relative(link, path)), hops + 1);
+}

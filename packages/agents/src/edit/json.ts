@@ -1,0 +1,129 @@
+import { applySplices, lineEndingOf, lineNumberAt, withLineEnding } from "@lore/core/internal";
+import {
+  createScanner,
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+} from "jsonc-parser";
+import type { Entry } from "../additions.ts";
+import { startOf } from "./paragraphs.ts";
+import type { Format, Hollows, Key } from "./values.ts";
+
+/** JSON with comments, edited by offset. The library's own edits would reformat the neighbours. */
+export const JSON_FORMAT: Format = {
+  parse(text) {
+    const root = treeOf(text);
+    return root ? getNodeValue(root) : {};
+  },
+  add,
+  remove,
+};
+
+function add(text: string, entry: Entry, hollows: Hollows): string {
+  const root = treeOf(text);
+  if (!root)
+    return add(
+      `${text.slice(0, startOf(text))}{}${lineEndingOf(text)}${text.slice(startOf(text))}`,
+      entry,
+      {},
+    );
+  const { kind, at, value } = entry;
+  const depth = at.findLastIndex((_, index) => findNodeAtLocation(root, at.slice(0, index + 1))) + 1;
+  const [reached, [key, ...deeper]] = [at.slice(0, depth), at.slice(depth)];
+  const container = findNodeAtLocation(root, reached) ?? root;
+  if (container.type !== (key === undefined ? "array" : "object"))
+    throw new SyntaxError(`"${reached.join(".")}" is not ${key === undefined ? "a list" : "an object"}`);
+  const inner = innerText(text, container);
+  if (inner.trim() === "") hollows[JSON.stringify(reached)] = inner;
+  if (key === undefined) return append(text, container, "", value);
+  const nested = deeper.reduceRight((held, name) => ({ [name]: held }), kind === "item" ? [value] : value);
+  return append(text, container, `${JSON.stringify(key)}: `, nested);
+}
+
+function append(text: string, container: Node, label: string, value: unknown): string {
+  const inner = innerText(text, container);
+  const open = container.offset + 1;
+  const last = container.children?.at(-1);
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const outer = indentAt(text, container.offset);
+  const indent =
+    last && text.slice(open, last.offset).includes("\n") ? indentAt(text, last.offset) : outer + unit;
+  const ownLines = (lines: string) => withLineEnding(lines, lineEndingOf(text));
+  const spread = `\n${label}${JSON.stringify(value, null, unit)}`.replaceAll("\n", `\n${indent}`);
+  if (inner.trim() === "")
+    return applySplices(text, [
+      { start: open, end: open + inner.length, text: ownLines(`${spread}\n${outer}`) },
+    ]);
+
+  // The value goes after any comment, which stays with the line that it is about.
+  const end = open + inner.trimEnd().length;
+  const added = inner.includes("\n") ? ownLines(spread) : ` ${label}${JSON.stringify(value)}`;
+  const hasTrailingComma = last !== undefined && commaAfter(text, last) !== undefined;
+  return applySplices(text, [
+    ...(last && !hasTrailingComma ? [{ start: endOf(last), end: endOf(last), text: "," }] : []),
+    { start: end, end, text: hasTrailingComma ? `${added},` : added },
+  ]);
+}
+
+function remove(text: string, keys: readonly Key[], hollows: Hollows): string {
+  const root = treeOf(text);
+  const value = root && findNodeAtLocation(root, [...keys]);
+  if (!value) return text;
+  const node = value.parent?.type === "property" ? value.parent : value;
+  const container = node.parent;
+  if (!container) return text.slice(0, node.offset) + text.slice(endOf(node)).replace(/^\r?\n/, "");
+
+  const open = container.offset + 1;
+  const around = text.slice(open, node.offset) + text.slice(endOf(node), endOf(container) - 1);
+  if (!/^[\s,]*$/.test(around)) return cut(text, node, container.children ?? []);
+  const hollow = hollows[JSON.stringify(keys.slice(0, -1))];
+  if (hollow === undefined) return remove(text, keys.slice(0, -1), hollows);
+  return applySplices(text, [{ start: open, end: endOf(container) - 1, text: hollow }]);
+}
+
+function cut(text: string, node: Node, siblings: Node[]): string {
+  const previous = siblings[siblings.indexOf(node) - 1];
+  const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous));
+  const bare = text.slice(0, node.offset).trimEnd().length;
+  // A line break has to stay if more follows on this line, which could otherwise land in a comment.
+  const isBreakNeeded =
+    text.slice(bare, node.offset).includes("\n") &&
+    /\/\/.*$/.test(text.slice(0, bare)) &&
+    !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node)));
+  return applySplices(text, [
+    { start: isBreakNeeded ? node.offset : bare, end: endOf(node), text: "" },
+    ...(comma === undefined ? [] : [{ start: comma, end: comma + 1, text: "" }]),
+  ]);
+}
+
+function treeOf(text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(text.replace(/^\uFEFF/, " "), errors, {
+    allowTrailingComma: true,
+    allowEmptyContent: true,
+  });
+  if (errors[0]) throw new SyntaxError(`line ${lineNumberAt(text, errors[0].offset)} is not valid JSON`);
+  if (root && root.type !== "object") throw new SyntaxError("it is not a JSON object");
+  return root;
+}
+
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
+}
+
+function innerText(text: string, container: Node): string {
+  return text.slice(container.offset + 1, endOf(container) - 1);
+}
+
+function endOf({ offset, length }: Node): number {
+  return offset + length;
+}

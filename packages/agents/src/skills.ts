@@ -1,0 +1,73 @@
+export interface Skill {
+  name: string;
+  description: string;
+  body: string;
+}
+
+const CAPTURE: Skill = {
+  name: "lore-capture",
+  description:
+    "Record a decision, a bug's cause, a concept or a how-to in the project's lore memory. Use after work that taught something non-obvious and reusable, or when asked to remember it.",
+  body: `# Capture what this task taught
+
+1. **Decide whether it is worth a page.** It is if a later task will need it, and the code, its comments and the git
+   history do not show it. If nothing qualifies, say so and stop. Never record a secret.
+2. **Check for overlap.** Run \`lore search -q "WORDING" -q "ANOTHER WORDING"\` and \`lore search --touching FILE\`, and
+   read close hits with \`lore show ID\`.
+   - A page covers the topic: amend it by writing to its slug. A \`##\` section replaces the one of that name.
+   - A page says the opposite: write a new one with \`--supersedes OLD\`.
+   - It fits on one line: use \`lore remember "RULE"\` if every task needs it, else \`lore note --type pitfall "TEXT"\`.
+3. **Write one page for each topic.** The title states the claim. Cite the narrowest code that it rests on, and quote
+   error messages and identifiers exactly, since those are what people search for.
+
+   \`\`\`sh
+   lore write --slug SLUG --title "The claim" --kind KIND --source FILE#symbol --body - <<'PAGE'
+   ## Heading
+   …
+   PAGE
+   \`\`\`
+
+   | Kind | Sections |
+   |---|---|
+   | \`decision\` | Decision; Why; Rejected alternatives; When to revisit |
+   | \`bug\` | Symptom; Cause; Fix; What did not work |
+   | \`concept\` | What it is; How it works; What must stay true |
+   | \`howto\` | When; Steps; How to tell that it worked; Pitfalls |
+
+4. **Read the result.** A refusal ends with a \`FIX:\` line, and \`similar:\` names pages that may be the same topic.
+   Tell the user what you recorded.
+`,
+};
+
+const SWEEP: Skill = {
+  name: "lore-sweep",
+  description:
+    "Re-verify the pages of the project's lore memory that lore check lists, then verify, amend or supersede each. Use when pages are stale, or after a large refactoring.",
+  body: `# Sweep the stale pages
+
+1. Run \`lore check --fix\`. It follows code that only moved, and lists what is left, worst first.
+2. For each page, run \`lore show ID\` and \`lore check ID\`, which shows how the cited code changed. Then read that code
+   as it is now, and hold each claim of the page against it.
+3. Act on what you found:
+
+   | The page is | Do |
+   |---|---|
+   | Still true | \`lore verify ID\` |
+   | True, but for details | Amend those sections with \`lore write --slug ID --body -\`, then \`lore verify ID\` |
+   | True of code that is now elsewhere | \`lore write --slug ID --source NEW --drop-source OLD\`, then \`lore verify ID\` |
+   | Reversed | Write the new truth as a page of its own, with \`--supersedes ID\` |
+   | About something that no longer exists | \`lore archive ID\` |
+   | Beyond what the code can tell you | Leave it, and ask the user |
+
+   Never verify a page whose code you have not read: the mark tells the next reader that it was checked.
+4. Fix the other problems as their lines say, and run \`lore check\` again. Report what you verified, amended,
+   superseded, archived and left.
+`,
+};
+
+export const SKILLS: readonly Skill[] = [CAPTURE, SWEEP];
+
+/** The text of its `SKILL.md`. */
+export function formatSkill({ name, description, body }: Skill): string {
+  return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body}`;
+}

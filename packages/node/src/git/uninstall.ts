@@ -1,0 +1,65 @@
+import { readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { replaceFile } from "../files/atomic.ts";
+import { attempt } from "../files/attempt.ts";
+import { entryAt, isProjectFile, realPath } from "../files/paths.ts";
+import { readPlainFile } from "../files/plain-file.ts";
+import type { Context } from "../settings/context.ts";
+import type { Step } from "../store/change-mode.ts";
+import { STORE_FOLDER } from "../store/store.ts";
+import { type Checkout, findCheckout } from "./checkout.ts";
+import { planUnset } from "./config.ts";
+import { isLoreHook } from "./hook-scripts.ts";
+import { MERGE_ATTRIBUTE } from "./install-merge-driver.ts";
+
+/** The steps that take the pre-push hook and the merge driver out of these projects. */
+export function planGitRemoval(projects: readonly string[], context: Context): Step[] {
+  const steps = projects.flatMap((project) => {
+    const checkout = entryAt(project) && findCheckout(project);
+    return checkout
+      ? [...planHookRemoval(checkout, context), ...planDriverRemoval(project, checkout, context)]
+      : [];
+  });
+  // Worktrees share one git folder.
+  return [...new Map(steps.map((step) => [`${step.path}\n${step.detail}`, step])).values()];
+}
+
+function planHookRemoval(checkout: Checkout, context: Context): Step[] {
+  const gitDir = realPath(checkout.commonDir);
+  const isOwn = (path: string) => isLoreHook(readPlainFile(path)?.toString() ?? "");
+  const [alone, folder] = [join(gitDir, "hooks", "pre-push"), join(gitDir, "lore", "hooks")];
+  const steps = planUnset(
+    checkout,
+    "^includeif\\..*\\.path$",
+    "^lore/hooks\\.config$",
+    "this clone runs its own hooks again",
+    context,
+  );
+  if (isOwn(alone))
+    steps.push({ action: "remove", path: alone, detail: "the pre-push hook", apply: () => rmSync(alone) });
+  if (!entryAt(`${folder}.config`)) return steps;
+  const apply = () => {
+    // Another tool may have installed a hook in this folder, and that stays.
+    const hooks = (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+    for (const path of [...hooks.filter(isOwn), `${folder}.config`]) rmSync(path);
+    for (const path of [folder, dirname(folder)]) attempt(() => rmdirSync(path));
+  };
+  return [...steps, { action: "remove", path: folder, detail: "the pre-push hook", apply }];
+}
+
+function planDriverRemoval(project: string, checkout: Checkout, context: Context): Step[] {
+  const steps = planUnset(checkout, "^merge\\.lore\\.driver$", ".", "the merge driver", context);
+  const path = join(realPath(join(project, STORE_FOLDER)), ".gitattributes");
+  // A home store is never touched, and git does not look there.
+  const lines =
+    (isProjectFile(project, path) ? readPlainFile(path)?.toString("latin1") : undefined)?.split(/(?<=\n)/) ??
+    [];
+  const kept = lines.filter((line) => line.trimEnd() !== MERGE_ATTRIBUTE);
+  if (kept.length === lines.length) return steps;
+  const detail = "pages are merged as text";
+  if (kept.length === 0) return [...steps, { action: "remove", path, detail, apply: () => rmSync(path) }];
+  return [
+    ...steps,
+    { action: "update", path, detail, apply: () => replaceFile(path, Buffer.from(kept.join(""), "latin1")) },
+  ];
+}
