@@ -1,7 +1,8 @@
-import { EVERYDAY_COMMANDS, item, manual, member } from "../additions.ts";
+import { EVERYDAY_COMMANDS, item, manual, member, ownFile } from "../additions.ts";
 import type { Agent, Site } from "../agent.ts";
 import type { Dialect } from "../hooks/dialect.ts";
 import { readSharedShape } from "../hooks/shared-shape.ts";
+import { OPENCODE_PLUGIN } from "../plugins/opencode-plugin.ts";
 
 /** OpenCode has no command hooks. lore's plugin sends the shared shape, and takes plain text. */
 const dialect: Dialect = {
@@ -22,6 +23,9 @@ export const opencode: Agent = {
     site.scope === "global"
       ? { additions: [item(settings(site), ["instructions"], site.block)] }
       : { files: [site.path("AGENTS.md"), site.path("CLAUDE.md")], readsOnlyFirst: true },
+  hooks: ({ path }) => ({
+    additions: [ownFile(path(".opencode/plugins/lore.js", "plugins/lore.js"), OPENCODE_PLUGIN)],
+  }),
   mcp: (site) => ({
     additions: [member(settings(site), ["mcp", "lore"], { type: "local", command: ["lore", "mcp"] })],
   }),

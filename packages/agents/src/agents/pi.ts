@@ -1,11 +1,16 @@
-import { manual, mcpServer } from "../additions.ts";
+import { manual, mcpServer, ownFile } from "../additions.ts";
 import type { Agent } from "../agent.ts";
+import { PI_LOADER } from "../plugins/pi-loader.ts";
 
 export const pi: Agent = {
   id: "pi",
   name: "pi",
   home: { folder: ".pi/agent", variable: "PI_CODING_AGENT_DIR" },
   instructions: ({ path }) => ({ files: [path("AGENTS.md"), path("CLAUDE.md")], readsOnlyFirst: true }),
+  hooks: ({ scope, path }) => ({
+    additions: [ownFile(path(".pi/extensions/lore.js", "extensions/lore.js"), PI_LOADER)],
+    ...(scope === "project" && { note: "it loads the extension only in a project that you trust" }),
+  }),
   // Without the exposure, the model is not told of the tools.
   mcp: ({ path }) => ({
     additions: [mcpServer(path(".pi/mcp.json", "mcp.json"), { exposure: "direct" })],
