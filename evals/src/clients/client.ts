@@ -13,6 +13,8 @@ export interface Client {
   edit(path: string, from: string, to: string): ToolCall;
   shell(command: string): ToolCall;
   mcp(tool: string, input: object): ToolCall;
+  /** The call that it needs before it shows the model MCP tools, if any. */
+  findTools?: ToolCall;
   /** The checks that cannot pass, each with the reason. */
   lacks?: Record<string, string>;
 }
@@ -24,4 +26,6 @@ interface Setting {
   project: string;
   /** The scripted model's origin. */
   url: string;
+  /** The scenario that is about to run. */
+  route: string;
 }

@@ -40,10 +40,13 @@ export const codex: Client = {
   }),
   shell: (cmd) => ({ name: "exec_command", input: { cmd, login: false } }),
   mcp: (name, input) => ({ namespace: "mcp__lore", name, input }),
+  findTools: { name: "tool_search", input: { query: "lore memory search write" } },
 };
 
 function itemOf(call: ToolCall | undefined, call_id: string): object {
   if (!call) return { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
+  if (call.name === "tool_search")
+    return { type: "tool_search_call", call_id, execution: "client", arguments: call.input };
   const { input, ...tool } = call;
   return typeof input === "string"
     ? { type: "custom_tool_call", call_id, ...tool, input }

@@ -47,6 +47,7 @@ function run({ id, modules, route, scope }: Job): Promise<Outcome> {
         modules,
         home: workspace.folder("home"),
         project: root,
+        route,
         url,
       });
       if (route !== "none") lore("init", "--agent", id, "--scope", scope, "--via", route, "--yes");

@@ -29,4 +29,5 @@ export const pi: Client = {
   edit: (path, oldText, newText) => ({ name: "edit", input: { path, edits: [{ oldText, newText }] } }),
   shell: (command) => ({ name: "bash", input: { command } }),
   mcp: (tool, input) => ({ name: `mcp__lore__${tool}`, input }),
+  lacks: { instructions: "pi does not pass them to the model, so connect it with --via file too" },
 };

@@ -42,11 +42,14 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
   mcp: {
-    script: (client) => [client.mcp("memory_search", { query: ["webhook retried", "seconds"] })],
+    script: (client) => [
+      ...(client.findTools ? [client.findTools] : []),
+      client.mcp("memory_search", { query: ["webhook retried", "seconds"] }),
+    ],
     checks: {
-      instructions: arrives(BLOCK, 0),
-      tools: arrives("memory_write", 0),
-      memory_search: arrives(FOUND, 1),
+      instructions: (run) => beforeTheCall(run).includes(BLOCK),
+      tools: (run) => beforeTheCall(run).includes("memory_write"),
+      memory_search: (run) => arrives(FOUND, run.requests.length - 1)(run),
     },
   },
   none: {
@@ -63,4 +66,8 @@ export const SCENARIOS: Record<string, Scenario> = {
 function arrives(text: string, at: number): (run: Run) => boolean {
   return ({ requests }) =>
     requests.findIndex((body) => body.includes(text)) === at && requests[at]?.split(text).length === 2;
+}
+
+function beforeTheCall({ requests }: Run): string {
+  return requests.at(-2) ?? "";
 }

@@ -1,7 +1,7 @@
 import { RUN_LORE } from "./run-lore.ts";
 
 /** A file for OpenCode's `plugins/`, which stands in for the command hooks that OpenCode lacks. */
-export const OPENCODE_PLUGIN = `// Written by lore init; lore uninstall removes it. It passes events to lore hook, and is silent without lore.
+export const OPENCODE_PLUGIN = `// It passes events to lore hook, and is silent without lore.
 ${RUN_LORE}
 
 export const LorePlugin = async ({ client, directory }) => {

@@ -1,7 +1,7 @@
 import { RUN_LORE } from "./run-lore.ts";
 
 /** A file for pi's `extensions/`. It names no path, so it can be committed, and it outlives an upgrade. */
-export const PI_LOADER = `// Written by lore init; lore uninstall removes it. It loads the extension of the lore on PATH, if there is one.
+export const PI_LOADER = `// It loads the extension of the lore on PATH, if there is one.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
