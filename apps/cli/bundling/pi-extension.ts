@@ -2,6 +2,7 @@ import type { Options } from "tsup";
 
 /** pi loads the extension with no launcher, so it is one plain file. @lore/cli and @lore/pi both ship it. */
 export const PI_EXTENSION: Options = {
+  // @lore/cli lists @lore/pi among its dependencies, so that turbo rebuilds it when these sources change.
   entry: { "pi-extension": "../pi/src/index.ts" },
   format: "cjs",
   platform: "node",

@@ -24,8 +24,7 @@ export const READING_TOOLS = [
       limit: number().optional().describe("How many hits at most (default: 10)"),
     }),
     annotations,
-    call: async (input, options) =>
-      reportHits(await searchPages({ ...options, ...input }), { inPlace: false }),
+    call: async (input, options) => reportHits(await searchPages({ ...options, ...input })),
   }),
   tool({
     name: "memory_show",

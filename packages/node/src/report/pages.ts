@@ -5,7 +5,7 @@ import { marksOf } from "./marks.ts";
 import type { Report } from "./report.ts";
 
 export function reportPage(page: ShowResult): Report {
-  return { json: page, raw: page.text, notes: [marksOf(page, { inPlace: false }).join("  ")] };
+  return { json: page, raw: page.text, notes: [marksOf(page).join("  ")] };
 }
 
 export function reportWrite(result: WriteResult): Report & { notes: string[] } {

@@ -1,9 +1,10 @@
 import type { Passage } from "@lore/core";
-import { excerpt, type RankedPage, readPassage, roundScore, type Scope } from "@lore/core/internal";
+import { excerpt, type RankedPage, readPassage, redact, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
 import { identifyNote } from "../search/notes.ts";
 import { runSearch, type Search, type SearchOptions, type SearchReport } from "../search/run-search.ts";
-import { placeAt, successorOf } from "../store/reading.ts";
+import { placeAt, successorOf } from "../store/place.ts";
+import { isOutdated } from "../store/reading.ts";
 
 /** Only a line that was added by hand is longer. */
 const LONGEST_NOTE = 1000;
@@ -21,6 +22,8 @@ export interface Hit extends Verdict {
   updated: string;
   status: string;
   superseded_by: string | null;
+  /** Whether it has been replaced, or has one of the `staleStatuses`. */
+  outdated: boolean;
   sources: string[];
   /** The asked paths that the page cites. */
   touching: string[];
@@ -63,6 +66,7 @@ function describePage(page: RankedPage, { reading, terms, linesOf }: Search): Om
     updated,
     status,
     superseded_by: successorOf(page, place),
+    outdated: isOutdated(page, reading),
     sources,
     touching: page.touching,
     path,
@@ -73,8 +77,10 @@ function describePage(page: RankedPage, { reading, terms, linesOf }: Search): Om
 
 function describeNote(hit: RankedPage, { reading, terms }: Search): Omit<Hit, keyof Verdict> {
   const place = placeAt(reading, hit.origin);
-  const { id, type, slug, path, line, label, date, text: whole } = identifyNote(hit, place);
-  const text = excerpt(whole, terms, LONGEST_NOTE);
+  const { id, type, slug, path, line, date, ...note } = identifyNote(hit, place);
+  const label = redact(note.label);
+  // Masked first, since a secret that is cut short may no longer look like one.
+  const text = excerpt(redact(note.text), terms, LONGEST_NOTE);
   return {
     id,
     type,
@@ -86,6 +92,7 @@ function describeNote(hit: RankedPage, { reading, terms }: Search): Omit<Hit, ke
     updated: date,
     status: "",
     superseded_by: null,
+    outdated: false,
     sources: [],
     touching: [],
     path,
