@@ -59,9 +59,27 @@ importers:
       '@lore/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@lore/doctor':
+        specifier: workspace:*
+        version: link:../doctor
       '@lore/init-wizard':
         specifier: workspace:*
         version: link:../init-wizard
+      '@lore/node':
+        specifier: workspace:*
+        version: link:../../packages/node
+      clipanion:
+        specifier: 4.0.0-rc.4
+        version: 4.0.0-rc.4(typanion@3.14.0)
+
+  apps/doctor:
+    dependencies:
+      '@lore/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
+      '@lore/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       '@lore/node':
         specifier: workspace:*
         version: link:../../packages/node

@@ -23,6 +23,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["trace", async () => (await import("./commands/trace.ts")).TraceCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
+  ["doctor", async () => (await import("@lore/doctor")).DoctorCommand],
   ["uninstall", async () => (await import("@lore/init-wizard")).UninstallCommand],
   ["hook", async () => (await import("./commands/git-hook.ts")).HookCommand],
   ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],

@@ -25,16 +25,25 @@ const SYNONYMS: Record<string, string> = {
   restore: "undo",
 };
 
+/** The lines that a bare `lore` adds to its help. It is passed in, to keep it out of the small bundles. */
+type Hint = () => Promise<string[]>;
+
 /** Runs this process's command line. */
-export async function runProcess(commands: Catalogue): Promise<void> {
-  process.exitCode = await run(process.argv.slice(2), processTerminal(), commands);
+export async function runProcess(commands: Catalogue, hint?: Hint): Promise<void> {
+  process.exitCode = await run(process.argv.slice(2), processTerminal(), commands, hint);
 }
 
-async function run(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<number> {
+async function run(
+  argv: readonly string[],
+  terminal: Terminal,
+  commands: Catalogue,
+  hint?: Hint,
+): Promise<number> {
   const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   try {
     refreshBlock();
     const report = await dispatch(argv, terminal, commands);
+    if (argv.length === 0 && hint) report.lines?.push(...(await hint()));
     printReport(report, asJson, terminal);
     return report.exitCode ?? 0;
   } catch (error) {

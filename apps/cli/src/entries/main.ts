@@ -1,4 +1,4 @@
 import { COMMANDS } from "../catalogue.ts";
 import { runProcess } from "../run.ts";
 
-runProcess(COMMANDS);
+runProcess(COMMANDS, async () => (await import("../render/unconnected.ts")).connectionHint());

@@ -22,7 +22,7 @@ export function presenceOf(file: DraftFile, addition: Addition): Presence {
 
 /** Tells, without parsing, the files that can have nothing of lore's. */
 export function mentionsLore({ text = "" }: DraftFile): boolean {
-  return /\blore\b|AGENT\.md/.test(text);
+  return /\b(?:page)?lore\b|AGENT\.md/.test(text);
 }
 
 export function add(file: DraftFile, addition: Addition, purpose: string): void {

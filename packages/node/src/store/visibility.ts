@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { shellWord } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { runGit } from "../git/run.ts";
 import type { Context } from "../settings/context.ts";
-import type { Store } from "./store.ts";
+import { LOG_FILE } from "./ignore-file.ts";
+import { QUEUE_FILE, type Store } from "./store.ts";
 
 /** Says so if the store is meant to be committed, but a rule of git's hides this page. */
 export function reportIgnoredPage(store: Store, id: string, context: Context): void {
@@ -31,6 +32,31 @@ export function reportCommittedPages(store: Store, context: Context): void {
     code: "still_in_git",
     message: "the store is private now, but git still tracks the pages that were committed",
     fix: `git -C ${shellWord(store.root)} rm -r --cached .memory`,
+  });
+}
+
+/** Says so wherever git's view of the store is not what its mode promises. */
+export function reportVisibility(store: Store, context: Context): void {
+  if (!store.checkout || !store.exists) return;
+  const list = (...args: string[]) =>
+    runGit(dirname(store.place), ["ls-files", "-z", "--exclude-standard", ...args], context)
+      ?.split("\0")
+      .slice(0, -1) ?? [];
+  const folder = basename(store.place);
+  if (store.mode === "tracked") {
+    const [ignored] = list("--others", "--ignored", "--", `${folder}/*.md`);
+    reportIgnoredPage(store, ignored?.slice(folder.length + 1, -".md".length) ?? "page", context);
+  }
+  const isPrivate = store.mode === "gitignored" || store.mode === "home";
+  if (isPrivate) reportCommittedPages(store, context);
+  const hidden = isPrivate ? [folder] : [LOG_FILE, QUEUE_FILE].map((name) => `${folder}/${name}`);
+  const [seen] = list("--others", ...(isPrivate ? [] : ["--cached"]), "--", ...hidden);
+  if (seen === undefined) return;
+  const path = shellWord(join(dirname(store.place), seen));
+  context.notify({
+    code: "still_in_git",
+    message: `${seen} is private, but git sees it`,
+    fix: `add it to a .gitignore and drop any "!" rule for it; if it is committed, git rm --cached ${path}`,
   });
 }
 

@@ -1,0 +1,7 @@
+import { isConnected, survey } from "@lore/agents";
+import { resolveContext } from "@lore/node/internal";
+
+/** What a bare `lore` adds under its help. */
+export function connectionHint(): string[] {
+  return isConnected(survey(resolveContext({}))) ? [] : ["", "No agent is connected here: run lore init."];
+}

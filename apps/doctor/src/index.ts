@@ -1,0 +1,1 @@
+export { DoctorCommand } from "./doctor-command.ts";
