@@ -39,6 +39,13 @@ describe("at the start", () => {
     });
   });
 
+  it("gives one brief to an agent that has the hooks twice", () => {
+    const p = withPages();
+    const plugin = { env: { CLAUDE_PLUGIN_ROOT: p.home } };
+    const briefs = [{}, plugin, {}, plugin].map((options) => p.hook("start", {}, "claude", options) !== "");
+    expect(briefs).toEqual([true, false, true, false]);
+  });
+
   it("stays under the agents' cap, whatever the settings allow", () => {
     const facts = Array.from(
       { length: 400 },

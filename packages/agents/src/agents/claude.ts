@@ -5,6 +5,14 @@ import { CLAUDE_EVENTS, sharedDialect } from "../hooks/shared-shape.ts";
 
 const settings = (site: Site) => site.path(".claude/settings.json", "settings.json");
 
+export const claudeHooks = (path: string) =>
+  hookGroups(path, "claude", {
+    SessionStart: ["start"],
+    UserPromptSubmit: ["prompt"],
+    PostToolUse: ["edit", "Edit|Write|MultiEdit|NotebookEdit"],
+    Stop: ["stop"],
+  });
+
 export const claude: Agent = {
   id: "claude",
   name: "Claude Code",
@@ -18,12 +26,7 @@ export const claude: Agent = {
           fallback: path("AGENTS.md"),
         },
   hooks: (site) => ({
-    additions: hookGroups(settings(site), "claude", {
-      SessionStart: ["start"],
-      UserPromptSubmit: ["prompt"],
-      PostToolUse: ["edit", "Edit|Write|MultiEdit|NotebookEdit"],
-      Stop: ["stop"],
-    }),
+    additions: claudeHooks(settings(site)),
   }),
   mcp: ({ scope, root, home, env }) =>
     scope === "global"

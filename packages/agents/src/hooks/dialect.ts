@@ -14,6 +14,8 @@ export interface HookInput {
   prompt?: string | undefined;
   /** What an edit changed: absolute paths, or from `cwd`. */
   files?: readonly string[] | undefined;
+  /** Which of the agent's settings ran the hook, where it may have several. */
+  registration?: { agent: string; name: string } | undefined;
   /** At a start: the conversation goes on with its context, so what was named there is still known. */
   isResumed?: boolean | undefined;
   /** At a stop: a stop hook has already made this turn go on. */

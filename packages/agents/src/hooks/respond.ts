@@ -44,6 +44,7 @@ async function handle(input: HookInput, conversation: Conversation): Promise<str
   const { reading, told } = conversation;
   switch (input.event) {
     case "start":
+      if (isRepeat(input, conversation)) return "";
       if (!input.isResumed) told.clear();
       return brief(reading, LONGEST_MESSAGE);
     case "compact":
@@ -57,6 +58,13 @@ async function handle(input: HookInput, conversation: Conversation): Promise<str
     case "stop":
       return onStop(input, conversation);
   }
+}
+
+/** An agent may have lore's hooks from two places. The one that runs first gives this conversation its briefs. */
+function isRepeat({ registration }: HookInput, { marks }: Conversation): boolean {
+  if (!registration) return false;
+  const mark = `briefed ${registration.agent}`;
+  return !marks.set(mark, registration.name) && marks.read(mark) !== registration.name;
 }
 
 async function brief(reading: Reading, room: number): Promise<string> {

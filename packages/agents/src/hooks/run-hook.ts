@@ -11,9 +11,11 @@ export async function runHook(
   options: LoreOptions,
 ): Promise<string> {
   const payload = parsePayload(sent);
-  const dialect = dialectFor(agent, payload);
+  const { id, dialect } = speakerOf(agent, payload);
   if (event !== "compact" && !dialect.hears.includes(event)) return "";
-  const text = await respond(dialect.read(event, payload), options);
+  const isPlugin = (options.env ?? process.env).CLAUDE_PLUGIN_ROOT !== undefined;
+  const registration = { agent: id, name: isPlugin ? "plugin" : agent };
+  const text = await respond({ ...dialect.read(event, payload), registration }, options);
   return text === undefined ? "" : dialect.answer(event, text, payload);
 }
 
@@ -27,11 +29,11 @@ function parsePayload(sent: string): Payload {
   throw new LoreError("usage", "a hook's input must be a JSON object", "lore hook --help");
 }
 
-function dialectFor(agent: string, payload: Payload): Dialect {
+function speakerOf(agent: string, payload: Payload): { id: string; dialect: Dialect } {
   const speakers = AGENTS.filter(({ dialect }) => dialect);
   const speaker =
     speakers.find(({ dialect }) => dialect?.recognises?.(payload)) ?? speakers.find(({ id }) => id === agent);
-  if (speaker?.dialect) return speaker.dialect;
+  if (speaker?.dialect) return { id: speaker.id, dialect: speaker.dialect };
   const fix = `give --agent ${speakers.map(({ id }) => id).join("|")}`;
   throw new LoreError("usage", `lore has no hooks for "${agent}"`, fix);
 }

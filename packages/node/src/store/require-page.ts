@@ -24,13 +24,19 @@ export function requirePage(
       `lore undo ${shellWord(name)}`,
     );
   }
-  const included = store && history && findIncluded(name, command, store, context);
-  if (included) {
-    throw new LoreError(
-      "read_in_place",
-      `${included.id} is read in place, and lore does not change such files`,
-      `edit the file itself, or copy its folder into the store: lore import ${shellWord(included.place.dir)}`,
-    );
-  }
-  return shelf.require(name, (near) => `lore ${command} ${near}`);
+  return shelf.require(
+    store ? unlessIncluded(shelf, name, store, context) : name,
+    (near) => `lore ${command} ${near}`,
+  );
+}
+
+/** Returns the name, for a command that changes a page, unless it means one that is read in place. */
+export function unlessIncluded(shelf: Shelf, name: string, store: Store, context: Context): string {
+  const included = shelf.find(name) === undefined && findIncluded(name, "show", store, context);
+  if (!included) return name;
+  throw new LoreError(
+    "read_in_place",
+    `${included.id} is read in place, and lore does not change such files`,
+    `edit the file itself, or copy its folder into the store: lore import ${shellWord(included.place.dir)}`,
+  );
 }

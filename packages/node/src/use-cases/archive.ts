@@ -2,6 +2,7 @@ import { planArchive, scopedId } from "@lore/core/internal";
 import { logEvent } from "../log/log.ts";
 import { openHolder } from "../store/holder.ts";
 import type { ScopeOptions } from "../store/open.ts";
+import { unlessIncluded } from "../store/require-page.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
@@ -23,7 +24,7 @@ export async function archivePage(options: ArchiveOptions): Promise<ArchiveResul
     plan: (shelf) =>
       planArchive(
         shelf,
-        shelf.require(name, (near) => `lore archive ${near}`),
+        shelf.require(unlessIncluded(shelf, name, store, context), (near) => `lore archive ${near}`),
       ),
     applied: (plan, history) => history.move(plan.from, plan.to, (text) => text),
   });

@@ -4,7 +4,7 @@ import { logEvent } from "../log/log.ts";
 import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
 import { openHolder } from "../store/holder.ts";
 import type { ScopeOptions } from "../store/open.ts";
-import { requirePage } from "../store/require-page.ts";
+import { unlessIncluded } from "../store/require-page.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
@@ -32,7 +32,7 @@ export async function movePage(options: MoveOptions): Promise<MoveResult> {
   await refuseSecretsInWrite({ slug: options.to }, store.root, context);
   const { from, to, updated, notices } = await transact(store, context, {
     archived: true,
-    plan: (shelf) => planMove(shelf, requirePage(shelf, name, "mv", store, context), target.name),
+    plan: (shelf) => planMove(shelf, unlessIncluded(shelf, name, store, context), target.name),
     applied: (plan, history) => history.move(plan.from, plan.to, (text) => withSlug(text, plan.to)),
   });
   notices.forEach(context.notify);

@@ -3,6 +3,7 @@ import { History } from "../history/history.ts";
 import { logEvent } from "../log/log.ts";
 import { openHolder } from "../store/holder.ts";
 import type { ScopeOptions } from "../store/open.ts";
+import { unlessIncluded } from "../store/require-page.ts";
 import { pagePath } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
@@ -25,7 +26,7 @@ export async function removePage(options: RemoveOptions): Promise<RemoveResult> 
   const { store, context, name } = await openHolder(options.slug, options);
   const { id, updated, dangling, notices, edits } = await transact(store, context, {
     archived: true,
-    plan: (shelf) => planRemove(shelf, name),
+    plan: (shelf) => planRemove(shelf, unlessIncluded(shelf, name, store, context)),
   });
   notices.forEach(context.notify);
   logEvent(store, context, "remove", { slug: id });
