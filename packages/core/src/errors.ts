@@ -52,6 +52,10 @@ export const ERROR_CODES = [
   "store_unusable",
   "store_unwritable",
   "git_failed",
+  "no_model",
+  "unknown_model",
+  "model_unusable",
+  "download_failed",
   "internal",
 ] as const;
 

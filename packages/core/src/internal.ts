@@ -69,6 +69,7 @@ export { asAppendix, journalLines, rejoinJournal } from "./journal/rejoin.ts";
 export type { Fault } from "./log/fault.ts";
 export { parseRecord, type Stats, summariseLog } from "./log/stats.ts";
 export { gatherFaults, parseTraces, type SeenFault, type Trace, type TraceEvent } from "./log/traces.ts";
+export { dot } from "./meaning/vectors.ts";
 export { findConflict } from "./page/conflict.ts";
 export { type Doubt, findDoubts } from "./page/doubts.ts";
 export { extractSection } from "./page/extract-section.ts";

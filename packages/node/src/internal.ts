@@ -2,7 +2,7 @@
 export { CodeCache } from "./cache/code-cache.ts";
 export { Marks } from "./conversation/marks.ts";
 export { bookmark, hasRecordedSince } from "./conversation/recorded.ts";
-export { replaceFile, StagedFile, trySavePrivately } from "./files/atomic.ts";
+export { replaceFile, StagedFile, temporaryPath, trySavePrivately } from "./files/atomic.ts";
 export { attempt, systemCode } from "./files/attempt.ts";
 export { decodeForEditing, type Encoding, encode, encodingOf } from "./files/encoding.ts";
 export { entryAt, foldersUpTo, isProjectFile, pathWithin, realPath } from "./files/paths.ts";
@@ -10,6 +10,7 @@ export { readPlainFile } from "./files/plain-file.ts";
 export { findCheckout } from "./git/checkout.ts";
 export { planGitRemoval } from "./git/uninstall.ts";
 export { lockFile } from "./lock/lock.ts";
+export { isRunning } from "./lock/owner.ts";
 export { reportBrief } from "./report/brief.ts";
 export { annotationLines, checkLines, describeRepointing } from "./report/check.ts";
 export { describeError } from "./report/error.ts";

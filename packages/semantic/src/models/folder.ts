@@ -1,0 +1,52 @@
+import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { LoreError } from "@lore/core";
+import {
+  attempt,
+  type Context,
+  entryAt,
+  isRunning,
+  systemCode,
+  temporaryPath,
+  userCacheFolder,
+} from "@lore/node/internal";
+
+export function modelsFolder({ env, cwd }: Context): string {
+  return env.LORE_MODELS ? resolve(cwd, env.LORE_MODELS) : join(userCacheFolder(env), "models");
+}
+
+/** Fills a hidden folder, and only then gives it its name, so that nothing is ever half installed. */
+export async function buildFolder<T>(path: string, fill: (staging: string) => Promise<T>): Promise<T> {
+  const staging = temporaryPath(path);
+  try {
+    removeAbandoned(dirname(path));
+    mkdirSync(staging, { recursive: true });
+    const result = await fill(staging);
+    removeFolder(path);
+    renameSync(staging, path);
+    return result;
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+    const message = `${dirname(path)} cannot be written to (${systemCode(error)})`;
+    throw new LoreError("store_unwritable", message, "free some space, or set LORE_MODELS to another folder");
+  } finally {
+    attempt(() => rmSync(staging, { recursive: true, force: true }));
+  }
+}
+
+/** It loses its name first, for the same reason. */
+export function removeFolder(path: string): void {
+  if (!entryAt(path)) return;
+  const doomed = temporaryPath(path);
+  renameSync(path, doomed);
+  rmSync(doomed, { recursive: true, force: true });
+}
+
+/** Deletes what killed installs left. */
+export function removeAbandoned(folder: string): void {
+  for (const name of attempt(() => readdirSync(folder)) ?? []) {
+    const pid = /^\..*\.([1-9]\d{0,8})\.\d+\.tmp$/.exec(name)?.[1];
+    if (pid && !isRunning(Number(pid)))
+      attempt(() => rmSync(join(folder, name), { recursive: true, force: true }));
+  }
+}

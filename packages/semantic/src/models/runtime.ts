@@ -1,0 +1,96 @@
+import { spawn } from "node:child_process";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { LoreError } from "@lore/core";
+import { shellWord } from "@lore/core/internal";
+import { attempt, type Context, entryAt } from "@lore/node/internal";
+import type * as Onnx from "onnxruntime-common";
+import { buildFolder } from "./folder.ts";
+
+const PACKAGE = "onnxruntime-node";
+/** Some later builds send telemetry over the network. Look for that before raising it. */
+const VERSION = "1.23.2";
+export const RUNTIME = `${PACKAGE}@${VERSION}`;
+
+export type Runtime = Pick<typeof Onnx, "InferenceSession" | "Tensor">;
+
+export function runtimeFolder(models: string): string {
+  return join(models, `runtime-${VERSION}-${process.platform}-${process.arch}`);
+}
+
+export function hasRuntime(models: string): boolean {
+  return entryAt(join(runtimeFolder(models), "node_modules", PACKAGE, "package.json")) !== undefined;
+}
+
+export function loadRuntime(models: string): Runtime {
+  const folder = runtimeFolder(models);
+  try {
+    // By its path, so that no package of that name in a folder above can stand in for it.
+    return createRequire(join(folder, "package.json"))(`./node_modules/${PACKAGE}`);
+  } catch (error) {
+    const cause = hasRuntime(models)
+      ? `cannot be loaded: ${(error as Error).message.split("\n")[0]}`
+      : "is missing";
+    const fix = `${hasRuntime(models) ? `rm -r ${shellWord(folder)} && ` : ""}lore model install`;
+    throw new LoreError("model_unusable", `the runtime ${RUNTIME} ${cause}`, fix);
+  }
+}
+
+/** npm fetches it, since npm knows the user's registry and proxy. */
+export function installRuntime(models: string, context: Context): Promise<void> {
+  return buildFolder(runtimeFolder(models), async (staging) => {
+    writeFileSync(
+      join(staging, "package.json"),
+      JSON.stringify({ private: true, dependencies: { [PACKAGE]: VERSION } }),
+    );
+    await runNpmInstall(staging, context);
+    dropOtherPlatforms(join(staging, "node_modules", PACKAGE, "bin", "napi-v6"));
+  });
+}
+
+function runNpmInstall(cwd: string, { env }: Context): Promise<void> {
+  // Under `npm run` these would point the install at the caller's project. Its script would fetch GPU libraries.
+  const inherited = Object.entries(env).filter(
+    ([name]) => !/^npm_config_(?:global|location|(?:local_)?prefix)$/i.test(name),
+  );
+  const args = [
+    "install",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+    "--no-workspaces",
+    "--loglevel=error",
+  ];
+  return new Promise((resolve, reject) => {
+    const fail = (cause: string) =>
+      reject(
+        new LoreError(
+          "download_failed",
+          `npm could not install ${RUNTIME}: ${cause}`,
+          "see that npm works, then lore model install",
+        ),
+      );
+    const npm = spawn("npm", args, {
+      cwd,
+      env: Object.fromEntries(inherited),
+      stdio: ["ignore", "ignore", "pipe"],
+      shell: process.platform === "win32",
+    });
+    let errors = "";
+    npm.stderr.on("data", (chunk) => (errors += chunk));
+    npm.on("error", (error) => fail(error.message));
+    npm.on("close", (status) => (status === 0 ? resolve() : fail(errors.split("\n", 3).join(" ").trim())));
+  });
+}
+
+/** They are four fifths of its size. */
+function dropOtherPlatforms(binaries: string): void {
+  for (const [folder, kept] of [
+    [binaries, process.platform],
+    [join(binaries, process.platform), process.arch],
+  ] as const) {
+    for (const name of attempt(() => readdirSync(folder)) ?? [])
+      if (name !== kept) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}

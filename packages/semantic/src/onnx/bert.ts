@@ -1,0 +1,119 @@
+import { Graph, TYPE } from "./graph.ts";
+import { readSafetensors, type Weights } from "./safetensors.ts";
+
+/** What lore reads of a model's `config.json`. */
+export interface Config {
+  model_type?: string;
+  architectures?: string[];
+  hidden_act?: string;
+  vocab_size?: number;
+  num_hidden_layers?: number;
+  num_attention_heads?: number;
+  layer_norm_eps?: number;
+}
+
+/** Processors without VNNI add pairs of products in 16 bits, which weights of 8 bits could overflow. */
+const LARGEST_WEIGHT = 63;
+const LARGEST_EMBEDDING = 127;
+
+/** A BERT model's weights as a quantised ONNX graph, for the many models that are published without one. */
+export function convertBert(file: Buffer, config: Config, { withHead }: { withHead: boolean }): Uint8Array {
+  const {
+    model_type,
+    hidden_act = "gelu",
+    num_hidden_layers = 0,
+    num_attention_heads = 1,
+    layer_norm_eps = 1e-12,
+  } = config;
+  if (model_type !== "bert" || hidden_act !== "gelu")
+    throw new Error("it has no ONNX file, and is no BERT model");
+  const weights = readSafetensors(file);
+  const graph = new Graph();
+  const floats = (name: string) => {
+    const { values, shape } = weights(name);
+    return graph.constant(values, shape);
+  };
+  const integer = (value: number) => graph.constant(BigInt64Array.of(BigInt(value)), []);
+  const linear = (input: string, name: string) => {
+    const { columns, scales, shape } = quantiseLayer(weights(`${name}.weight`));
+    const inputs = [
+      input,
+      graph.constant(columns, shape),
+      graph.constant(scales, [scales.length]),
+      "",
+      floats(`${name}.bias`),
+    ];
+    return graph.apply("com.microsoft.DynamicQuantizeMatMul", inputs);
+  };
+  const addAndNormalise = (a: string, b: string, name: string) => {
+    const inputs = [a, b, floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)];
+    return graph.apply("com.microsoft.SkipLayerNormalization", inputs, {
+      epsilon: { float: layer_norm_eps },
+    });
+  };
+
+  const tokens = graph.input("input_ids");
+  const table = weights("embeddings.word_embeddings.weight");
+  const { rows, scales } = quantiseRows(table, LARGEST_EMBEDDING);
+  const words = graph.apply("Mul", [
+    graph.apply("Cast", [graph.apply("Gather", [graph.constant(rows, table.shape), tokens])], {
+      to: TYPE.float,
+    }),
+    graph.apply("Gather", [graph.constant(scales, [scales.length, 1]), tokens]),
+  ]);
+  const positions = graph.apply("Range", [integer(0), graph.apply("Size", [tokens]), integer(1)]);
+  const places = graph.apply("Add", [
+    graph.apply("Gather", [floats("embeddings.token_type_embeddings.weight"), graph.input("token_type_ids")]),
+    graph.apply("Gather", [floats("embeddings.position_embeddings.weight"), positions]),
+  ]);
+  let state = addAndNormalise(words, places, "embeddings");
+  for (let number = 0; number < num_hidden_layers; number++) {
+    const layer = `encoder.layer.${number}`;
+    const projections = ["query", "key", "value"].map((part) =>
+      linear(state, `${layer}.attention.self.${part}`),
+    );
+    const attended = graph.apply("com.microsoft.MultiHeadAttention", projections, {
+      num_heads: num_attention_heads,
+    });
+    state = addAndNormalise(
+      linear(attended, `${layer}.attention.output.dense`),
+      state,
+      `${layer}.attention.output`,
+    );
+    const widened = graph.apply("com.microsoft.Gelu", [linear(state, `${layer}.intermediate.dense`)]);
+    state = addAndNormalise(linear(widened, `${layer}.output.dense`), state, `${layer}.output`);
+  }
+  if (withHead) {
+    const exact = (input: string, name: string) =>
+      graph.apply("Gemm", [input, floats(`${name}.weight`), floats(`${name}.bias`)], { transB: 1 });
+    const first = graph.apply("Gather", [state, integer(0)], { axis: 1 });
+    graph.output("logits", exact(graph.apply("Tanh", [exact(first, "pooler.dense")]), "classifier"));
+  } else graph.output("last_hidden_state", state);
+  return graph.finish();
+}
+
+/** A layer is stored with a row for each output, and multiplied with a column for each. */
+function quantiseLayer(layer: Weights): { columns: Int8Array; scales: Float32Array; shape: number[] } {
+  const { rows, scales } = quantiseRows(layer, LARGEST_WEIGHT);
+  const [outputs = 0, inputs = 0] = layer.shape;
+  const columns = new Int8Array(rows.length);
+  for (let output = 0; output < outputs; output++) {
+    for (let input = 0; input < inputs; input++)
+      columns[input * outputs + output] = rows[output * inputs + input] ?? 0;
+  }
+  return { columns, scales, shape: [inputs, outputs] };
+}
+
+export function quantiseRows({ values, shape: [count = 0, width = 0] }: Weights, largest: number) {
+  const rows = new Int8Array(values.length);
+  const scales = new Float32Array(count);
+  for (let row = 0; row < count; row++) {
+    const [start, end] = [row * width, (row + 1) * width];
+    let most = 0;
+    for (let at = start; at < end; at++) most = Math.max(most, Math.abs(values[at] ?? 0));
+    const scale = most / largest || 1;
+    scales[row] = scale;
+    for (let at = start; at < end; at++) rows[at] = Math.round((values[at] ?? 0) / scale);
+  }
+  return { rows, scales };
+}
