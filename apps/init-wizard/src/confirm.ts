@@ -3,10 +3,12 @@ import type { Outcome } from "@lore/agents";
 import { printable } from "@lore/core/internal";
 import { describeInFull } from "./describe.ts";
 
+const MARGIN = 12;
+
 /** Shows the exact files and lines, and returns whether to go on. */
 export async function confirmChanges({ changes, notes }: Outcome): Promise<boolean> {
   if (changes.length === 0) return true;
-  log.step(["Changes", ...describeInFull(changes)].map(printable).join("\n"));
+  log.step(["Changes", ...describeInFull(changes)].map(printable).flatMap(wrap).join("\n"));
   for (const note of notes) log.warn(printable(note));
   const isAgreed = (await confirm({ message: "Make these changes?" })) === true;
   if (isAgreed) outro();
@@ -16,4 +18,11 @@ export async function confirmChanges({ changes, notes }: Outcome): Promise<boole
 
 export function decline(): void {
   cancel("Nothing was changed.");
+}
+
+/** Keeps a long line clear of the gutter and of the line numbers. */
+function wrap(line: string): string[] {
+  const width = Math.max((process.stdout.columns || 80) - MARGIN, 20);
+  const pieces = line.match(new RegExp(`.{1,${width}}(?: |$)|\\S+ ?`, "gu")) ?? [line];
+  return pieces.map((piece, at) => (at === 0 ? piece : `       ${piece}`));
 }

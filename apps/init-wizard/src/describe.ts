@@ -10,14 +10,22 @@ export function describeChange({ action, path, detail }: Change): string {
 
 /** Each change with its lines. */
 export function describeInFull(changes: readonly Change[]): string[] {
-  const shown = new Map<string, string>();
-  return changes.flatMap((change) => {
-    const { path, lines = [] } = change;
-    const text = lines.map((line) => line.replace(/^ *\d+/, "")).join("\n");
-    const twin = lines.length < LONG ? undefined : shown.get(text);
-    if (twin === undefined) shown.set(text, path);
-    return [describeChange(change), ...(twin === undefined ? lines : [`     the same lines as in ${twin}`])];
-  });
+  return changes.flatMap((change, at) => [
+    describeChange(change),
+    ...shorten(change.lines ?? [], changes.slice(0, at)),
+  ]);
+}
+
+function shorten(lines: string[], earlier: readonly Change[]): string[] {
+  const bare = (line = "") => line.replace(/^ *\d+/, "");
+  for (const { path, lines: shown = [] } of earlier) {
+    const start = lines.findIndex((_, from) =>
+      shown.every((line, at) => bare(line) === bare(lines[from + at])),
+    );
+    if (shown.length >= LONG && start >= 0)
+      return lines.toSpliced(start, shown.length, `     … the ${shown.length} lines shown for ${path}`);
+  }
+  return lines;
 }
 
 export function manualSteps(block: string): string[] {

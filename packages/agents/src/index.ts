@@ -3,9 +3,10 @@ export { FEATURES, type Feature, ROUTES } from "./agent.ts";
 export { blockPath, blockReference, refreshBlock } from "./block/home-file.ts";
 export { NOTES_BLOCK } from "./block/notes-text.ts";
 export { BLOCK } from "./block/text.ts";
+export type { Change } from "./connect/change.ts";
 export { planAdoption, planConnection, planVisit } from "./connect/connect.ts";
 export { planDisconnection } from "./connect/disconnect.ts";
-export { type Change, carryOut, type Outcome } from "./connect/plan.ts";
+export { carryOut, type Outcome } from "./connect/plan.ts";
 export { planRepairs, type Repair } from "./connect/repair.ts";
 export { currentProject, defaultScope, isInstalled } from "./connect/site.ts";
 export {

@@ -1,7 +1,6 @@
 import { accessSync, constants, mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { LoreError } from "@lore/core";
-import { formatChange, redact } from "@lore/core/internal";
 import {
   attempt,
   type Context,
@@ -14,7 +13,8 @@ import {
   type Step,
   systemCode,
 } from "@lore/node/internal";
-import type { Draft, DraftFile } from "../edit/draft.ts";
+import type { Draft } from "../edit/draft.ts";
+import { type Change, changeOf } from "./change.ts";
 import { type InstallRecord, readRecord, recordPath } from "./record.ts";
 
 /** All that a run will do. The preview, `--print` and the run itself are all read from this. */
@@ -26,14 +26,6 @@ export interface Plan {
   steps?: Step[];
   /** Folders to delete if they end up empty. */
   vacated?: string[];
-}
-
-export interface Change {
-  action: Step["action"];
-  path: string;
-  detail: string;
-  /** The lines that come and go, each after its number and a sign. */
-  lines?: string[];
 }
 
 export interface Outcome {
@@ -126,23 +118,4 @@ function outcomeOf({ draft, steps = [] }: Plan): Outcome {
     ...steps.map(({ action, path, detail }) => ({ action, path, detail })),
   ];
   return { changes, notes: [...draft.notes] };
-}
-
-/** The lines around a change are left out, since an agent's settings often hold keys. */
-function changeOf({ path, before, text, purposes }: DraftFile): Change {
-  const lines: string[] = [];
-  let [old, next] = [0, 0];
-  for (const line of formatChange(before ?? "", text ?? "", ["", ""])
-    .split("\n")
-    .slice(2)) {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
-    if (hunk) [old, next] = [Number(hunk[1]), Number(hunk[2])];
-    const [isOld, isNew] = [line.startsWith("-"), line.startsWith("+")];
-    if ((isOld && before?.trim()) || (isNew && text?.trim()))
-      lines.push(`${String(isOld ? old : next).padStart(4)} ${line[0]} ${redact(line.slice(1))}`.trimEnd());
-    if (!hunk && !isNew) old++;
-    if (!hunk && !isOld) next++;
-  }
-  const action = before === undefined ? "create" : text === undefined ? "remove" : "update";
-  return { action, path, detail: [...purposes].join("; "), lines };
 }

@@ -11,6 +11,8 @@ import type { Entry } from "../additions.ts";
 import { startOf } from "./paragraphs.ts";
 import type { Format, Hollows, Key } from "./values.ts";
 
+const TRIVIA = /\/\/.*|\/\*[\s\S]*?\*\/|,/g;
+
 /** JSON with comments, edited by offset. The library's own edits would reformat the neighbours. */
 export const JSON_FORMAT: Format = {
   parse(text) {
@@ -77,21 +79,22 @@ function remove(text: string, keys: readonly Key[], hollows: Hollows): string {
 
   const open = container.offset + 1;
   const around = text.slice(open, node.offset) + text.slice(endOf(node), endOf(container) - 1);
-  if (!/^[\s,]*$/.test(around)) return cut(text, node, container.children ?? []);
+  if (!/^[\s,]*$/.test(around)) return cut(text, node, container);
   const hollow = hollows[JSON.stringify(keys.slice(0, -1))];
   if (hollow === undefined) return remove(text, keys.slice(0, -1), hollows);
   return applySplices(text, [{ start: open, end: endOf(container) - 1, text: hollow }]);
 }
 
-function cut(text: string, node: Node, siblings: Node[]): string {
-  const previous = siblings[siblings.indexOf(node) - 1];
+function cut(text: string, node: Node, { offset, children = [] }: Node): string {
+  const previous = children[children.indexOf(node) - 1];
   const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous));
   const bare = text.slice(0, node.offset).trimEnd().length;
-  // A line break has to stay if more follows on this line, which could otherwise land in a comment.
-  const isBreakNeeded =
-    text.slice(bare, node.offset).includes("\n") &&
-    /\/\/.*$/.test(text.slice(0, bare)) &&
-    !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node)));
+  // The line break after a comment has to stay if more follows on this line.
+  const lastTrivia = text
+    .slice(previous ? endOf(previous) : offset + 1, bare)
+    .match(TRIVIA)
+    ?.at(-1);
+  const isBreakNeeded = lastTrivia?.startsWith("//") && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node)));
   return applySplices(text, [
     { start: isBreakNeeded ? node.offset : bare, end: endOf(node), text: "" },
     ...(comma === undefined ? [] : [{ start: comma, end: comma + 1, text: "" }]),
