@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { LoreError } from "@lore/core";
 import {
   type Brief,
@@ -6,24 +5,18 @@ import {
   type BriefLimits,
   type BriefScope,
   composeBrief,
-  FACT_ARCHIVE,
-  FACTS_FILE,
   type Fault,
-  latestEntries,
-  parseFacts,
   SCOPES,
 } from "@lore/core/internal";
 import { presentFaults } from "../brief/faults.ts";
+import { notesOf } from "../brief/notes.ts";
 import { findPointers } from "../brief/pointers.ts";
 import { measureScope, type ScopeSize } from "../brief/sizes.ts";
 import { withIndex } from "../cache/with-index.ts";
-import { readForReading } from "../files/text-file.ts";
 import { changedFiles } from "../git/changed-files.ts";
 import { logTrace } from "../log/log.ts";
 import type { ScopeOptions } from "../store/open.ts";
 import { openForReading, type Reading } from "../store/reading.ts";
-
-const LATEST_ENTRIES = 5;
 
 export interface BriefOptions extends ScopeOptions {
   /** In tokens. The default is the setting `maxMemoryTokens`. */
@@ -81,39 +74,35 @@ function gather(reading: Reading, budget: number): Promise<{ scopes: BriefScope[
   const { places, context, store } = reading;
   // Git looks over the working tree while the store is read.
   const changed = store && places.length > 0 ? changedFiles(store, context) : [];
-  const stores = storesOf(reading);
   return withIndex(context, true, async (indexes) => {
     const { corpus } = await indexes.ofPages(places);
-    const notes = await indexes.ofNotes(stores);
-    const written = SCOPES.map((scope) => {
-      const origin = stores.findIndex((each) => each.scope === scope);
-      const dir = stores[origin]?.dir;
-      const journal = latestEntries(notes.corpus, origin, LATEST_ENTRIES, FACT_ARCHIVE).map(
-        ({ date, label, text, line }) => ({ date, type: label, summary: text, line }),
-      );
-      return { scope, facts: parseFacts((dir && readForReading(join(dir, FACTS_FILE))) ?? ""), journal };
-    });
+    const notes = await indexes.ofNotes(places);
+    const written = SCOPES.map((scope) => ({ scope, ...notesOf(scope, notes.corpus, reading) }));
     const pointers = await findPointers(corpus, await changed, budget, reading);
     return {
       scopes: written.map((each) => ({ ...each, ...pointers[each.scope] })),
-      faults: stores.flatMap((each, origin) => presentFaults(each, notes.badLines[origin] ?? [])),
+      faults: places.flatMap(({ store }, origin) =>
+        store ? presentFaults(store, notes.badLines[origin] ?? []) : [],
+      ),
     };
   });
 }
 
 /** Each store's log gets only its own scope's part, since the project's lies in the repository. */
 function trace({ tokens, omitted, items, faults }: Brief, budget: number, reading: Reading): void {
+  let traceId: string | undefined;
   for (const [at, store] of storesOf(reading).entries()) {
     const own = faults.filter(({ scope }) => scope === store.scope);
     if (at > 0 && own.length === 0) continue;
     const shown = items.filter(({ form }) => form !== null);
-    logTrace(store, reading.context, "brief", {
+    const details = {
       budget,
       tokens,
       shown: shown.length,
       omitted,
       items: shown.filter(({ scope }) => scope === store.scope).map(({ id, form }) => `${id} ${form}`),
       faults: own,
-    });
+    };
+    traceId = logTrace(store, reading.context, "brief", details, traceId);
   }
 }
