@@ -8,7 +8,7 @@ import {
   planVisit,
 } from "@lore/agents";
 import { type InitResult, initStore, type LoreOptions, type Scope, type StoreMode } from "@lore/node";
-import { resolveContext } from "@lore/node/internal";
+import { locateStore, reportVisibility, resolveContext } from "@lore/node/internal";
 
 /** What the flags or the wizard's answers ask for. */
 export interface Choices {
@@ -35,6 +35,7 @@ export async function init(choices: Choices, options: LoreOptions, dryRun: boole
   const hasStore = choices.needsStore || mode !== undefined || isForGit;
 
   const store = await initStore({ ...options, mode, gitHook, mergeDriver, dryRun: dryRun || !hasStore });
+  if (!hasStore && !dryRun) reportVisibility(locateStore(context), context);
   if (isForGit) await carryOut(() => planVisit(store.project, context), context, dryRun);
 
   const agents = AGENTS.filter(({ id }) => choices.agents.includes(id));

@@ -42,6 +42,11 @@ describe("lore init without a terminal", () => {
     expect(p.has(".memory")).toBe(false);
   });
 
+  it("says that git will not see a tracked store's pages", () => {
+    const p = machine({ ".memory/.tracked": "", ".gitignore": "*.md\n" });
+    expect(p.lore(["init", "--agent", "pi"]).stderr).toContain("git will not see its pages");
+  });
+
   it("connects the whole machine outside a repository", () => {
     const p = machine({}, { git: false });
     expect(p.json(["init", "--agent", "codex"])).toMatchObject({

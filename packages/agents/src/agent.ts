@@ -4,7 +4,6 @@ import type { Dialect } from "./hooks/dialect.ts";
 
 /** The ways in which memory reaches an agent. */
 export const ROUTES = ["file", "hooks", "mcp"] as const;
-export type Route = (typeof ROUTES)[number];
 
 export const FEATURES = [...ROUTES, "permissions", "skills"] as const;
 export type Feature = (typeof FEATURES)[number];

@@ -22,7 +22,7 @@ export function readersIn(project: Project, context: Context): Reader[] {
   });
 }
 
-export function readersOf(file: DraftFile, draft: Draft, context: Context): Reader[] {
+function readersOf(file: DraftFile, draft: Draft, context: Context): Reader[] {
   return readersIn(file.project, context).filter(({ files }) =>
     files.some((name) => draft.find(name, file.project) === file),
   );
