@@ -26,5 +26,6 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["doctor", async () => (await import("@lore/doctor")).DoctorCommand],
   ["uninstall", async () => (await import("@lore/init-wizard")).UninstallCommand],
   ["hook", async () => (await import("./commands/git-hook.ts")).HookCommand],
+  ["mcp", async () => (await import("@lore/mcp")).McpCommand],
   ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],
 ]);
