@@ -1,6 +1,12 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { ALL_AGENTS, machine, PAGELORE_FENCE, RUN_LORE } from "../../../test/support/connected.ts";
+import {
+  ALL_AGENTS,
+  EVERYTHING,
+  machine,
+  PAGELORE_FENCE,
+  RUN_LORE,
+} from "../../../test/support/connected.ts";
 import { isWindows } from "../../../test/support/project.ts";
 
 function connected(...flags) {
@@ -32,8 +38,7 @@ describe.skipIf(isWindows)("lore doctor", () => {
 
   it("passes all that init writes, and leaves no trace", () => {
     const p = machine();
-    for (const scope of ["project", "global"])
-      p.init(...ALL_AGENTS, "--via", "file", "--via", "hooks", "--skills", "--permissions", "--scope", scope);
+    for (const scope of ["project", "global"]) p.init(...ALL_AGENTS, ...EVERYTHING, "--scope", scope);
     const before = p.snapshot();
     const { findings } = p.json(["doctor", "--fix"]);
     expect(findings.filter(({ ok }) => ok !== true)).toEqual([]);
