@@ -60,6 +60,20 @@ const CONTRACTS = [
   ["codex", "hooks", ".codex/hooks.json", "~/.codex/hooks.json", claudeHooks("codex", "Edit|Write")],
   ["gemini", "hooks", ".gemini/settings.json", "~/.gemini/settings.json", geminiHooks],
   ["cursor", "hooks", ".cursor/hooks.json", "~/.cursor/hooks.json", cursorHooks],
+  [
+    "opencode",
+    "hooks",
+    ".opencode/plugins/lore.js",
+    "~/.config/opencode/plugins/lore.js",
+    /^\/\/ Written by lore init[\s\S]*\bexport /,
+  ],
+  [
+    "pi",
+    "hooks",
+    ".pi/extensions/lore.js",
+    "~/.pi/agent/extensions/lore.js",
+    /^\/\/ Written by lore init[\s\S]*\bexport default /,
+  ],
   ["claude", "mcp", ".mcp.json", "~/.claude.json", standard({ type: "stdio" })],
   [
     "codex",
