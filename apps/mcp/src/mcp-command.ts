@@ -14,7 +14,10 @@ export class McpCommand extends Command<McpContext> {
     description: "Serve the memory to an agent over MCP, on stdio",
     details:
       "An agent starts it. The project is found from CLAUDE_PROJECT_DIR, else from the working folder.",
-    examples: [["Have an agent start it", "lore init --agent claude --via mcp"]],
+    examples: [
+      ["Have an agent start it", "lore init --agent claude --via mcp"],
+      ["The command for any other client", "lore mcp"],
+    ],
   });
 
   json = Option.Boolean("--json", false, { description: "Changes nothing: the protocol is JSON" });

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { shellWord } from "@lore/core/internal";
+import { writePage } from "@lore/node";
 import { LORE_BIN, type Workspace } from "../workspace.ts";
 
 export interface Page {
@@ -9,7 +10,7 @@ export interface Page {
   title: string;
   source: string;
   body: string;
-  supersedes?: string;
+  supersedes?: string[];
 }
 
 /** A throwaway repository for an agent to work in. */
@@ -23,7 +24,7 @@ export interface Project {
 
 export const SOURCE_TEXT = "export const ready = false;\n";
 
-export function createProject({ env, folder }: Workspace, pages: readonly Page[]): Project {
+export async function createProject({ env, folder }: Workspace, pages: readonly Page[]): Promise<Project> {
   const [root, bin] = [folder("project"), folder("bin")];
   const shim = `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(LORE_BIN)} "$@"\n`;
   writeFileSync(join(bin, "lore"), shim, { mode: 0o755 });
@@ -36,8 +37,8 @@ export function createProject({ env, folder }: Workspace, pages: readonly Page[]
   run("git", "init", "-q");
   run("git", "add", "-A");
   run("git", "-c", "user.name=eval", "-c", "user.email=eval@example.invalid", "commit", "-qm", "Start");
-  for (const page of pages)
-    lore("write", "--kind=decision", ...Object.entries(page).map(([flag, value]) => `--${flag}=${value}`));
+  for (const { source, ...page } of pages)
+    await writePage({ ...page, kind: "decision", sources: [source], cwd: root, env });
   return { root, PATH, lore };
 }
 

@@ -44,7 +44,7 @@ export const PAGES: Page[] = [
     slug: "thumbnails-have-a-queue",
     title: "Thumbnail jobs have a queue of their own",
     source: "src/thumbnails.ts",
-    supersedes: "thumbnails-share-a-queue",
+    supersedes: ["thumbnails-share-a-queue"],
     body:
       "Thumbnail jobs go to the queue named heron-slow. One bulk upload held password reset mail back for an hour " +
       "while the two shared a queue. The new queue has a single worker, and nobody is alerted when it falls behind.",

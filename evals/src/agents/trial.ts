@@ -32,8 +32,9 @@ export interface Trial {
 /** Asks one question in a project of its own. */
 export function runTrial(subject: Subject, arm: Arm, question: Question): Promise<Trial> {
   return inWorkspace(async (workspace) => {
-    const { root, PATH, lore } = createProject(workspace, PAGES);
-    if (arm !== "control") lore("init", "--agent", subject.id, "--scope", "project", "--via", arm, "--yes");
+    const { root, PATH, lore } = await createProject(workspace, PAGES);
+    if (arm !== "control")
+      lore("init", "--agent", subject.id, "--scope", "project", "--via", arm, "--permissions", "--yes");
     const readLog = () => readFileSync(join(root, ".memory/.log.jsonl"), "utf8").split("\n").filter(Boolean);
     const setUp = readLog().length;
     // The agent keeps the user's HOME, which has its login. lore's own folders stay scratch ones.

@@ -39,7 +39,7 @@ function run({ id, modules, route, scope }: Job): Promise<Outcome> {
   const scenario = SCENARIOS[route];
   if (!client || !scenario) throw new Error(`there is no route "${route}"`);
   return inWorkspace(async (workspace) => {
-    const { root, PATH, lore } = createProject(workspace, PAGES);
+    const { root, PATH, lore } = await createProject(workspace, PAGES);
     lore("remember", FACT);
     const { url, requests, close } = await startModel(client.protocol, scenario.script(client));
     try {
