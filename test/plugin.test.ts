@@ -14,3 +14,10 @@ it("the plugin has the hooks that init writes", () => {
   const plugin = marketplaceFiles().get("plugins/lore/hooks/hooks.json");
   expect(JSON.parse(plugin)).toEqual(JSON.parse(p.read(".claude/settings.json")));
 });
+
+it("the plugin counts as a connection", () => {
+  const p = project({ ".claude/settings.json": '{"enabledPlugins":{"lore@lore":true}}' });
+  expect(p.json(["doctor"]).findings).toContainEqual(
+    expect.objectContaining({ check: "connected", ok: true }),
+  );
+});

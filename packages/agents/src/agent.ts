@@ -21,6 +21,8 @@ export interface Agent {
   permissions(site: Site): Offer;
   /** The folder of its skills, if that is not `.agents/skills`. */
   skills?(site: Site): string;
+  /** Whether the user has turned on lore's plugin for it, which `init` does not manage. */
+  hasPlugin?(site: Site): boolean;
   /** How its hooks speak, if it can run `lore hook`. */
   dialect?: Dialect;
 }

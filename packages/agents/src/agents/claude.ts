@@ -45,5 +45,9 @@ export const claude: Agent = {
     ),
   }),
   skills: ({ path }) => path(".claude/skills", "skills"),
+  hasPlugin: (site) =>
+    [settings(site), site.path(".claude/settings.local.json", "settings.json")].some(
+      (path) => site.setting(path, ["enabledPlugins", "lore@lore"]) === true,
+    ),
   dialect: sharedDialect(CLAUDE_EVENTS),
 };

@@ -13,6 +13,7 @@ import { currentProject, offerOf, type Project, siteOf } from "./site.ts";
 
 /** What is connected, in the user's own files and in this project. It is read from the files, not from the record. */
 export interface Survey {
+  hasPlugin: boolean;
   files: FencedFile[];
   features: InstalledFeature[];
   /** The places of pagelore's MCP server. */
@@ -43,12 +44,13 @@ export interface InstalledFeature {
 
 export function survey(context: Context): Survey {
   const draft = new Draft();
-  const found: Survey = { files: [], features: [], oldServers: [], refusals: [] };
+  const found: Survey = { files: [], features: [], oldServers: [], refusals: [], hasPlugin: false };
   const here = currentProject(context);
   // In the home folder, a project's paths are those of the user's own files.
   for (const project of here === realPath(context.userHome) ? [undefined] : [undefined, here]) {
     surveyFiles(found, draft, project, context);
     for (const agent of AGENTS) {
+      found.hasPlugin ||= agent.hasPlugin?.(siteOf(agent, project, context)) ?? false;
       for (const feature of FEATURES) {
         const offer = offerOf(agent, feature, siteOf(agent, project, context));
         if ("files" in offer) continue;
@@ -59,8 +61,9 @@ export function survey(context: Context): Survey {
   return found;
 }
 
-export function isConnected({ files, features }: Survey): boolean {
+export function isConnected({ files, features, hasPlugin }: Survey): boolean {
   return (
+    hasPlugin ||
     files.some(({ fences }) => fences.some(({ name }) => name === "block" || name === "notes")) ||
     features.some(({ feature }) => feature !== "permissions" && feature !== "skills")
   );
