@@ -14,7 +14,7 @@ export const pi: Agent = {
   // Without the exposure, the model is not told of the tools.
   mcp: ({ path }) => ({
     additions: [mcpServer(path(".pi/mcp.json", "mcp.json"), { exposure: "direct" })],
-    note: "it needs version 0.99 or newer",
+    note: "it needs version 0.99 or newer, and does not show the server's instructions, so add --via file too",
   }),
   permissions: () => manual("it runs commands without asking, so none is needed"),
 };

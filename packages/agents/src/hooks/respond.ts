@@ -95,7 +95,8 @@ async function onEdit(typed: readonly string[], { reading, marks, told }: Conver
   const files = paths
     .filter((path) => !isMemory(path))
     .flatMap((path) => spellingsOf(path, reading, context)[0]?.stored ?? []);
-  if (files.length === 0) return "";
+  // A conversation that is kept to the global scope has no project memory to be reminded of.
+  if (files.length === 0 || reading.store?.scope === "global") return "";
   marks.set("edited");
   const pages = await recallPages({ files }, reading, (id) => told.set(`edit ${id}`));
   return pagesForEdit(pages, files, context.cwd);
