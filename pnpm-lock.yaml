@@ -74,6 +74,9 @@ importers:
       '@lore/pi':
         specifier: workspace:*
         version: link:../pi
+      '@lore/semantic':
+        specifier: workspace:*
+        version: link:../../packages/semantic
       clipanion:
         specifier: 4.0.0-rc.4
         version: 4.0.0-rc.4(typanion@3.14.0)
@@ -89,6 +92,9 @@ importers:
       '@lore/node':
         specifier: workspace:*
         version: link:../../packages/node
+      '@lore/semantic':
+        specifier: workspace:*
+        version: link:../../packages/semantic
       clipanion:
         specifier: 4.0.0-rc.4
         version: 4.0.0-rc.4(typanion@3.14.0)
@@ -150,6 +156,9 @@ importers:
 
   evals:
     devDependencies:
+      '@huggingface/tokenizers':
+        specifier: 0.2.0
+        version: 0.2.0
       '@lore/agents':
         specifier: workspace:*
         version: link:../packages/agents
@@ -159,6 +168,9 @@ importers:
       '@lore/node':
         specifier: workspace:*
         version: link:../packages/node
+      '@lore/semantic':
+        specifier: workspace:*
+        version: link:../packages/semantic
       minisearch:
         specifier: 7.2.0
         version: 7.2.0

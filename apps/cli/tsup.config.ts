@@ -16,6 +16,8 @@ const workspace = directImports({
   "@lore/core/internal": resolve("../../packages/core/src/internal.ts"),
   "@lore/node": resolve("../../packages/node/src/index.ts"),
   "@lore/node/internal": resolve("../../packages/node/src/internal.ts"),
+  "@lore/semantic": resolve("../../packages/semantic/src/index.ts"),
+  "@lore/semantic/internal": resolve("../../packages/semantic/src/internal.ts"),
 });
 
 export default defineConfig([

@@ -19,11 +19,20 @@ export function median(values: readonly number[]): number {
 
 /** The mean, with its 95% percentile bootstrap interval. */
 export function bootstrap(values: readonly number[]): Interval {
+  return bootstrapGroups([values]);
+}
+
+/** The same for the mean of several groups' means. Each group is resampled by itself. */
+export function bootstrapGroups(groups: readonly (readonly number[])[]): Interval {
   const random = seededRandom(1);
   const means = Float64Array.from({ length: RESAMPLES }, () =>
-    mean(values.map(() => pick(values, random))),
+    mean(groups.map((values) => mean(values.map(() => pick(values, random))))),
   ).sort();
-  return { mean: mean(values), low: means[RESAMPLES * 0.025] ?? 0, high: means[RESAMPLES * 0.975 - 1] ?? 0 };
+  return {
+    mean: mean(groups.map(mean)),
+    low: means[RESAMPLES * 0.025] ?? 0,
+    high: means[RESAMPLES * 0.975 - 1] ?? 0,
+  };
 }
 
 /** `a` minus `b`. Queries are resampled in pairs, so that how hard each is cancels out. */

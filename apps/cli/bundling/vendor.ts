@@ -2,7 +2,7 @@ import type { Plugin } from "./plugin.ts";
 
 /** The large libraries that a warm search does not need. */
 const SET_APART =
-  /^(?:yaml|#mcp-sdk|picomatch\/posix\.js|typanion|unified|remark-parse|diff|node-diff3|jsonc-parser|smol-toml|@clack\/prompts|@secretlint\/[\w-]+|@orama\/stemmers\/\w+)$/;
+  /^(?:yaml|#mcp-sdk|picomatch\/posix\.js|typanion|unified|remark-parse|diff|node-diff3|jsonc-parser|smol-toml|@huggingface\/tokenizers|@bufbuild\/protobuf\/wire|@clack\/prompts|@secretlint\/[\w-]+|@orama\/stemmers\/\w+)$/;
 
 /** Its default entry loads its parts in a way that cannot be bundled. */
 const ENTRIES: Record<string, string> = { "jsonc-parser": "jsonc-parser/lib/esm/main.js" };

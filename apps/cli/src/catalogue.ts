@@ -2,7 +2,7 @@ import type { Mountable } from "./command.ts";
 
 /** Every command, in the order of the help. Only the one that runs is loaded. */
 export const COMMANDS = new Map<string, () => Promise<Mountable>>([
-  ["search", async () => (await import("./commands/search.ts")).SearchCommand],
+  ["search", async () => (await import("./commands/deep-search.ts")).DeepSearchCommand],
   ["write", async () => (await import("./commands/write.ts")).WriteCommand],
   ["show", async () => (await import("./commands/show.ts")).ShowCommand],
   ["list", async () => (await import("./commands/list.ts")).ListCommand],
@@ -25,6 +25,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
   ["doctor", async () => (await import("@lore/doctor")).DoctorCommand],
   ["uninstall", async () => (await import("@lore/init-wizard")).UninstallCommand],
+  ["model", async () => (await import("./commands/model.ts")).ModelCommand],
   ["hook", async () => (await import("./commands/git-hook.ts")).HookCommand],
   ["mcp", async () => (await import("@lore/mcp")).McpCommand],
   ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],

@@ -23,22 +23,25 @@ export interface Mountable {
   usage?: Usage | undefined;
 }
 
-/** A command that works on a store: it calls one use case, and says how to show the result. */
-export abstract class StoreCommand extends Command<CommandContext> implements Runnable {
+/** A command calls one use case, and says how to show the result. */
+export abstract class JsonCommand extends Command<CommandContext> implements Runnable {
   json = Option.Boolean("--json", false, { description: "Print the result as JSON" });
-  store = Option.String("--store", {
-    description: "The store's folder (default: LORE_DIR, else the project's)",
-  });
 
   abstract report(): Promise<Report>;
-
-  protected get options(): LoreOptions {
-    return { ...this.context.options, store: this.store };
-  }
 
   /** Clipanion's own runner prints errors to stdout, so `run.ts` calls `report` instead. */
   async execute(): Promise<void> {
     await this.report();
+  }
+}
+
+export abstract class StoreCommand extends JsonCommand {
+  store = Option.String("--store", {
+    description: "The store's folder (default: LORE_DIR, else the project's)",
+  });
+
+  protected get options(): LoreOptions {
+    return { ...this.context.options, store: this.store };
   }
 }
 

@@ -13,9 +13,8 @@ const saves = new Map<string | undefined, () => void>();
  * what a search adds to Node's own start, and Node 20 has no compile cache of its own.
  */
 export function launch(folder: string, args: readonly string[]): void {
-  const [command = "", event] = args;
-  // Each of a hook's events runs other code.
-  const job = command === "hook" ? `hook-${event}` : command;
+  const [command = ""] = args;
+  const job = jobOf(args);
   const isCached = /^[a-z-]{2,16}$/.test(job) && !args.includes("--no-cache");
   const isFrequent = FREQUENT.test(job);
   const main = isFrequent ? `./main-${command}.cjs` : "./main.cjs";
@@ -41,6 +40,13 @@ export function launch(folder: string, args: readonly string[]): void {
     if (exitCode === 0) for (const save of saves.values()) save();
   });
   load(main);
+}
+
+/** Names the code that a command line runs. */
+function jobOf(args: readonly string[]): string {
+  const [command = "", event] = args;
+  if (command === "hook") return `hook-${event}`;
+  return command === "search" && args.some((arg) => arg.startsWith("--deep")) ? "deep-search" : command;
 }
 
 function compile(filename: string, cacheName: string | undefined): Script {

@@ -6,6 +6,7 @@ import { checkAgentFiles, checkConnected, checkLeftovers, checkOwnFiles } from "
 import { checkHooks } from "./checks/hooks.ts";
 import { checkBlock, checkInstructions } from "./checks/instructions.ts";
 import { checkMcp } from "./checks/mcp.ts";
+import { checkModel } from "./checks/model.ts";
 import { checkCache, checkGit, checkSettings, checkStore } from "./checks/store.ts";
 import { type Check, type Finding, fault } from "./finding.ts";
 
@@ -24,6 +25,7 @@ const CHECKS: Record<string, Check> = {
   git: checkGit,
   cache: checkCache,
   settings: checkSettings,
+  model: checkModel,
 };
 
 export async function examine(given: LoreOptions, version: string): Promise<Finding[]> {

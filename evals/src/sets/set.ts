@@ -71,14 +71,18 @@ export function readSet(path: string): RetrievalSet {
   return set;
 }
 
-/** Writes pages as files in the format that lore and pagelore share, with both sides of a supersession. */
 export function writePages(pages: readonly SetPage[], folder: string): void {
-  const successors = new Map(pages.flatMap(({ slug, supersedes }) => supersedes.map((old) => [old, slug])));
-  for (const page of pages) {
-    const path = join(folder, `${page.slug}.md`);
+  for (const [slug, text] of formatPages(pages)) {
+    const path = join(folder, `${slug}.md`);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, formatPage(page, successors.get(page.slug)));
+    writeFileSync(path, text);
   }
+}
+
+/** By slug, in the format that lore and pagelore share, with both sides of a supersession. */
+export function formatPages(pages: readonly SetPage[]): Map<string, string> {
+  const successors = new Map(pages.flatMap(({ slug, supersedes }) => supersedes.map((old) => [old, slug])));
+  return new Map(pages.map((page) => [page.slug, formatPage(page, successors.get(page.slug))]));
 }
 
 function formatPage(

@@ -18,6 +18,7 @@ export class SearchCommand extends ScopedCommand {
     examples: [
       ["By words", 'lore search "parallel writers lose sections"'],
       ["In several wordings", 'lore search -q "lost updates" -q "race between writers" -q "page lock"'],
+      ["By meaning", 'lore search --deep "why do two writers not clash"'],
       ["Word for word", `lore search '"could not acquire lock"'`],
       ["Before editing a file", "lore search --touching src/store.ts"],
       ["The five best passages in any folder of Markdown", 'lore search ./docs "retry policy" "backoff"'],
@@ -37,6 +38,9 @@ export class SearchCommand extends ScopedCommand {
   folder = Option.String("--in", { description: "Search this folder of Markdown instead of the store" });
   passages = Option.Boolean("--passages", false, { description: "List passages, with their lines and text" });
   archived = Option.Boolean("--archived", false, { description: "Also search the retired pages" });
+  deep = Option.Boolean("--deep", false, {
+    description: "Also match by meaning, and give a confidence; needs lore model install",
+  });
   noCache = Option.Boolean("--no-cache", false, {
     description: "Rank the pages directly, with the same result",
   });
@@ -63,8 +67,14 @@ export class SearchCommand extends ScopedCommand {
       archived: this.archived,
       cache: !this.noCache,
     };
-    if (isShortForm || this.passages) return reportPassages(await searchPassages(options));
-    return reportHits(await searchPages(options));
+    const { pages, passages } = await this.searches();
+    return isShortForm || this.passages
+      ? reportPassages(await passages(options))
+      : reportHits(await pages(options));
+  }
+
+  protected async searches() {
+    return { pages: searchPages, passages: searchPassages };
   }
 
   /** A bare name is a word to search for, even where a folder has it. */

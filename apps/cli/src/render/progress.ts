@@ -1,8 +1,8 @@
 import type { Output } from "../terminal.ts";
 
 const QUIET_MS = 400;
-const REDRAW_MS = 100;
-const CLEAR_LINE = "\r\x1b[K";
+export const REDRAW_MS = 100;
+export const CLEAR_LINE = "\r\x1b[K";
 
 /** A counter for indexing that takes long. It shows only on a terminal, and leaves nothing behind. */
 export function progressOn(output: Output): (done: number, total: number) => void {

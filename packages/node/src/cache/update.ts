@@ -64,7 +64,7 @@ function countLive(part: Part | undefined): number {
 /** Keeps the indexes of deleted projects, and what killed processes left, from piling up. */
 function removeUnused(files: SegmentFiles): void {
   for (const name of attempt(() => readdirSync(files.folder)) ?? []) {
-    if (!/\.(?:index|delta|verdicts|moves|tmp)$/.test(name)) continue;
+    if (!/\.(?:index|delta|vectors|verdicts|moves|tmp)$/.test(name)) continue;
     const entry = entryAt(join(files.folder, name));
     const idle = entry ? Date.now() - Math.max(entry.atimeMs, entry.mtimeMs) : 0;
     if (idle > (name.endsWith(".tmp") ? DAY_MS : UNUSED_AFTER_MS)) files.remove(join(files.folder, name));

@@ -10,9 +10,14 @@ export function readPlainFile(path: string): Buffer | undefined {
 }
 
 /** Appends in one write, so that parallel lines do not mix. Returns the size before, if it worked. */
-export function appendPlainFile(path: string, text: string, mode = 0o666): number | undefined {
+export function appendPlainFile(path: string, text: string | Uint8Array, mode = 0o666): number | undefined {
   const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
-  return withPlainFile(path, flags, (file, size) => (writeSync(file, text) >= 0 ? size : undefined), mode);
+  return withPlainFile(
+    path,
+    flags,
+    (file, size) => (writeSync(file, Buffer.from(text)) >= 0 ? size : undefined),
+    mode,
+  );
 }
 
 /** Adds the lines that a file lacks. */

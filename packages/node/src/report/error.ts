@@ -13,6 +13,7 @@ const USAGE_CODES: ErrorCode[] = [
   "ambiguous_trace",
   "unknown_fact",
   "ambiguous_fact",
+  "unknown_model",
   "no_editor",
 ];
 

@@ -1,4 +1,4 @@
-import { FACT_ARCHIVE } from "@lore/core/internal";
+import { FACT_ARCHIVE, LOW_CONFIDENCE } from "@lore/core/internal";
 import type { Hit, SearchResult } from "../use-cases/search.ts";
 import type { PassageHit, PassageResult } from "../use-cases/search-passages.ts";
 import { marksOf, NO_STORE } from "./marks.ts";
@@ -7,11 +7,19 @@ import type { Report } from "./report.ts";
 type Findings = Omit<SearchResult, "hits">;
 
 export function reportHits({ hits, ...findings }: SearchResult): Report {
-  const { served_by, skipped, unmatched, guessed } = findings;
+  const { served_by, skipped, unmatched, guessed, confidence } = findings;
   return {
-    json: { served_by, skipped, unmatched, guessed, hits: hits.map(({ snippet: _snippet, ...hit }) => hit) },
+    json: {
+      served_by,
+      skipped,
+      unmatched,
+      guessed,
+      confidence,
+      hits: hits.map(({ snippet: _snippet, ...hit }) => hit),
+    },
     lines: [
       headline(hits.length, "hit", findings),
+      ...doubt(hits.length, findings),
       ...hits.map((hit) => (hit.type === "page" ? hitLine(hit) : noteLine(hit))),
       ...unknownWords(findings),
     ],
@@ -19,11 +27,12 @@ export function reportHits({ hits, ...findings }: SearchResult): Report {
 }
 
 export function reportPassages({ query, queries, count, results, ...findings }: PassageResult): Report {
-  const { served_by, skipped, unmatched, guessed } = findings;
+  const { served_by, skipped, unmatched, guessed, confidence } = findings;
   return {
-    json: { query, queries, count, results, served_by, skipped, unmatched, guessed },
+    json: { query, queries, count, results, served_by, skipped, unmatched, guessed, confidence },
     lines: [
       headline(count, "passage", findings),
+      ...doubt(count, findings),
       ...results.flatMap((hit) => passageLines(hit)),
       ...(count > 0 ? [""] : []),
       ...unknownWords(findings),
@@ -34,6 +43,14 @@ export function reportPassages({ query, queries, count, results, ...findings }: 
 function headline(count: number, noun: string, { folder }: Findings): string {
   if (folder === null) return `no matches: ${NO_STORE}`;
   return count === 0 ? `no matches in ${folder}` : `${count} ${noun}(s) in ${folder}`;
+}
+
+function doubt(count: number, { confidence }: Findings): string[] {
+  if (confidence === undefined || count === 0) return [];
+  const figure = confidence.toFixed(2);
+  return confidence < LOW_CONFIDENCE
+    ? [`⚠ low confidence (${figure}): the store may have no answer to this, and these are only the nearest`]
+    : [`confidence that the first answers it: ${figure}`];
 }
 
 function unknownWords({ unmatched, guessed }: Findings): string[] {

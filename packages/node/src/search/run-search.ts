@@ -3,10 +3,13 @@ import {
   type Blended,
   blend,
   loadLexicon,
+  type Query,
   type RankedPage,
+  type Ranking,
   RECIPE,
   rankPages,
   redact,
+  type Setting,
   splitLines,
   withoutSecretWords,
 } from "@lore/core/internal";
@@ -50,6 +53,8 @@ export interface SearchReport {
   unmatched: string[];
   /** Query words that no page has, and that were matched as a typo or a prefix. */
   guessed: string[];
+  /** Only for a deep search that has words: the chance that the first hit answers the question. */
+  confidence?: number;
 }
 
 export interface Search {
@@ -66,10 +71,17 @@ export interface Search {
   linesOf(page: RankedPage): string[];
 }
 
+/** Ranks by more than words. It gives each hit a confidence. */
+export type DeepRanker = (
+  query: Query,
+  setting: Setting,
+  reading: Reading,
+) => Promise<{ ranking: Ranking; weighNotes(notes: RankedPage[]): Promise<RankedPage[]> }>;
+
 /** What searches for pages and for passages share: rank, warn and log. */
 export async function runSearch(
   options: SearchOptions,
-  { withNotes }: { withNotes: boolean },
+  { withNotes, deep }: { withNotes: boolean; deep?: DeepRanker | undefined },
 ): Promise<Search> {
   const { query = [], touching: typed = [], limit = 10, kinds = [], tags = [] } = options;
   const wordings = [...new Set([query].flat())].filter((wording) => wording.trim() !== "");
@@ -83,12 +95,12 @@ export async function runSearch(
     const { corpus } = index;
     const lexicon = await loadLexicon(corpus.languages());
     const setting = { corpus, lexicon, recipe: RECIPE, globMatcher: await loadGlobMatcher(touching, corpus) };
-    const ranking = rankPages(
-      { wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit },
-      setting,
-    );
+    const request = { wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit };
+    const deeply = await deep?.(request, setting, reading);
+    const ranking = deeply?.ranking ?? rankPages(request, setting);
     const wantsNotes = withNotes && wordings.length > 0 && kinds.length + tags.length === 0;
     const notes = wantsNotes ? await rankNotes(indexes, reading, { wordings, limit }, ranking) : undefined;
+    if (notes && deeply) notes.pages = await deeply.weighNotes(notes.pages);
     return { index, ranking, notes };
   });
   const results = blend(ranking.pages, notes?.pages ?? [], limit);
@@ -112,6 +124,8 @@ export async function runSearch(
       skipped,
       unmatched: places.length > 0 ? withoutSecretWords(unmatched, wordings) : [],
       guessed: withoutSecretWords(guessed, wordings),
+      ...(deep &&
+        wordings.length > 0 && { confidence: Math.round(100 * (results[0]?.hit.confidence ?? 0)) / 100 }),
     },
   };
 }

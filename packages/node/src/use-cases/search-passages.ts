@@ -1,6 +1,7 @@
 import type { Passage } from "@lore/core";
 import { rankPassages, readPassage, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
+import type { DeepRanker } from "../search/run-search.ts";
 import { runSearch, type SearchOptions, type SearchReport } from "../search/run-search.ts";
 import { placeAt, successorOf } from "../store/place.ts";
 import { isOutdated } from "../store/reading.ts";
@@ -26,7 +27,11 @@ export interface PassageResult extends SearchReport {
 }
 
 /** As `searchPages`, but the results are passages of pages, and `limit` counts those. */
-export async function searchPassages(options: SearchOptions): Promise<PassageResult> {
+export function searchPassages(options: SearchOptions): Promise<PassageResult> {
+  return findPassages(options);
+}
+
+export async function findPassages(options: SearchOptions, deep?: DeepRanker): Promise<PassageResult> {
   const {
     report,
     results: pages,
@@ -36,7 +41,7 @@ export async function searchPassages(options: SearchOptions): Promise<PassageRes
     reading,
     linesOf,
     judge,
-  } = await runSearch(options, { withNotes: false });
+  } = await runSearch(options, { withNotes: false, deep });
   const results = await judge.withVerdicts(
     rankPassages(
       pages.map(({ hit }) => hit),

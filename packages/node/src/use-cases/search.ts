@@ -2,6 +2,7 @@ import type { Passage } from "@lore/core";
 import { excerpt, type RankedPage, readPassage, redact, roundScore, type Scope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
 import { identifyNote } from "../search/notes.ts";
+import type { DeepRanker } from "../search/run-search.ts";
 import { runSearch, type Search, type SearchOptions, type SearchReport } from "../search/run-search.ts";
 import { placeAt, successorOf } from "../store/place.ts";
 import { isOutdated } from "../store/reading.ts";
@@ -39,8 +40,12 @@ export interface SearchResult extends SearchReport {
 }
 
 /** Ranks the pages, facts and journal entries of both scopes, or the pages of a folder. It never creates a store. */
-export async function searchPages(options: SearchOptions): Promise<SearchResult> {
-  const search = await runSearch(options, { withNotes: true });
+export function searchPages(options: SearchOptions): Promise<SearchResult> {
+  return findPages(options);
+}
+
+export async function findPages(options: SearchOptions, deep?: DeepRanker): Promise<SearchResult> {
+  const search = await runSearch(options, { withNotes: true, deep });
   const hits = await search.judge.withVerdicts(
     search.results,
     ({ hit }) => ({ ...hit.record, scope: placeAt(search.reading, hit.origin).scope }),

@@ -21,13 +21,12 @@ export async function fetchModel(
   staging: string,
 ): Promise<Omit<Manifest, "installed" | "baseline">> {
   const { name } = source;
-  const isReranker =
-    config.architectures?.some((kind) => kind.endsWith("ForSequenceClassification")) ?? false;
+  if (config.architectures?.some((kind) => kind.endsWith("ForSequenceClassification")))
+    throw new Error("it is a classifier or a reranker, and lore needs a model that embeds sentences");
   const tokenizer = await readJson<object>(source, TOKENIZER, staging);
   if (!tokenizer) throw new Error(`it has no ${TOKENIZER}`);
-  // Without what lore does itself, so that models which share a tokenizer have equal files.
-  writeFileSync(join(staging, TOKENIZER), JSON.stringify({ ...tokenizer, truncation: null, padding: null }));
-  await fetchGraph(source, config, isReranker, join(staging, GRAPH));
+  writeFileSync(join(staging, TOKENIZER), JSON.stringify(tokenizer));
+  await fetchGraph(source, config, join(staging, GRAPH));
   const pooling = await readJson<{ pooling_mode_cls_token?: boolean }>(
     source,
     "1_Pooling/config.json",
@@ -38,7 +37,6 @@ export async function fetchModel(
   return {
     format: 1,
     name,
-    role: isReranker ? "reranker" : "embedder",
     hash: hash.digest("hex").slice(0, 16),
     files: Object.fromEntries([GRAPH, TOKENIZER].map((file) => [file, statSync(join(staging, file)).size])),
     multilingual: (config.vocab_size ?? 0) > LARGEST_ENGLISH_VOCABULARY,
@@ -49,10 +47,10 @@ export async function fetchModel(
 }
 
 /** The smallest and quickest form that the source has. */
-async function fetchGraph(source: Source, config: Config, withHead: boolean, to: string): Promise<void> {
+async function fetchGraph(source: Source, config: Config, to: string): Promise<void> {
   if (await source.copy("onnx/model_quantized.onnx", to)) return;
   if (config.model_type === "bert" && (await source.copy("model.safetensors", to)))
-    return writeFileSync(to, convertBert(readFileSync(to), config, { withHead }));
+    return writeFileSync(to, convertBert(readFileSync(to), config));
   if ((await source.copy("onnx/model.onnx", to)) || (await source.copy(GRAPH, to))) return;
   throw new Error("it has neither an ONNX file nor the safetensors of a BERT model");
 }

@@ -11,6 +11,8 @@ import {
   userCacheFolder,
 } from "@lore/node/internal";
 
+const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
+
 export function modelsFolder({ env, cwd }: Context): string {
   return env.LORE_MODELS ? resolve(cwd, env.LORE_MODELS) : join(userCacheFolder(env), "models");
 }
@@ -18,6 +20,13 @@ export function modelsFolder({ env, cwd }: Context): string {
 /** Fills a hidden folder, and only then gives it its name, so that nothing is ever half installed. */
 export async function buildFolder<T>(path: string, fill: (staging: string) => Promise<T>): Promise<T> {
   const staging = temporaryPath(path);
+  const discard = () => attempt(() => rmSync(staging, { recursive: true, force: true }));
+  const interrupt = (signal: NodeJS.Signals) => {
+    discard();
+    // Listening took the signal's usual effect away.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  for (const signal of INTERRUPTS) process.once(signal, interrupt);
   try {
     removeAbandoned(dirname(path));
     mkdirSync(staging, { recursive: true });
@@ -30,7 +39,8 @@ export async function buildFolder<T>(path: string, fill: (staging: string) => Pr
     const message = `${dirname(path)} cannot be written to (${systemCode(error)})`;
     throw new LoreError("store_unwritable", message, "free some space, or set LORE_MODELS to another folder");
   } finally {
-    attempt(() => rmSync(staging, { recursive: true, force: true }));
+    for (const signal of INTERRUPTS) process.off(signal, interrupt);
+    discard();
   }
 }
 

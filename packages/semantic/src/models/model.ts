@@ -7,14 +7,10 @@ export const MANIFEST = "lore-model.json";
 export const GRAPH = "model.onnx";
 export const TOKENIZER = "tokenizer.json";
 
-/** An embedder gives each text a vector. A reranker judges a question and a passage together. */
-export type Role = "embedder" | "reranker";
-
 /** What an install learns of a model. */
 export interface Manifest {
   format: 1;
   name: string;
-  role: Role;
   /** Of its files. Cached vectors are filed under it. */
   hash: string;
   /** The size of each file. */
@@ -32,17 +28,12 @@ export interface Model extends Manifest {
   path: string;
 }
 
-/** The latest first. */
+/** The latest first, which is the one that is used. */
 export function installedModels(folder: string): Model[] {
   return (attempt(() => readdirSync(folder)) ?? [])
     .filter((name) => !name.startsWith("."))
     .flatMap((name) => readModel(join(folder, name)) ?? [])
     .sort((a, b) => compareText(b.installed, a.installed));
-}
-
-/** In each role, the one that was installed last is used. */
-export function activeModel(models: readonly Model[], role: Role): Model | undefined {
-  return models.find((model) => model.role === role);
 }
 
 export function folderNameOf(name: string): string {

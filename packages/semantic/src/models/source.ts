@@ -75,7 +75,7 @@ async function download(
       timer.refresh();
       writeFileSync(output, chunk);
       done += chunk.length;
-      progress(`${name} ${file}`, done, total);
+      progress(file, done, total);
     }
     return true;
   } catch (error) {

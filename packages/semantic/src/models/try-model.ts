@@ -1,3 +1,4 @@
+import { LoreError } from "@lore/core";
 import { dot } from "@lore/core/internal";
 import { Encoder } from "../run/encoder.ts";
 import type { Model } from "./model.ts";
@@ -11,13 +12,11 @@ const PAIRS = [
   ["Which font does the logo use?", "The brand's lettering is set in a bold sans-serif typeface."],
 ] as const;
 
-/** Runs a model, so that one which does not work is never installed. Returns its score for unrelated texts. */
+/** Runs a model, so that one which does not work is never installed. Returns its similarity of unrelated texts. */
 export async function tryModel(model: Model): Promise<number> {
   const encoder = await Encoder.load(model);
   const score = async (question: string, answer: string) =>
-    model.role === "reranker"
-      ? encoder.judge(question, answer)
-      : dot(await encoder.embed(question, "query"), await encoder.embed(answer, "passage"));
+    dot(await encoder.embed(question, "query"), await encoder.embed(answer, "passage"));
   let related = 0;
   let unrelated = 0;
   try {
@@ -30,6 +29,9 @@ export async function tryModel(model: Model): Promise<number> {
   } finally {
     await encoder.release();
   }
-  if (!(related > unrelated)) throw new Error("it does not tell an answer from an unrelated text");
+  if (!(related > unrelated)) {
+    const message = `the model ${model.name} does not tell an answer from an unrelated text`;
+    throw new LoreError("model_unusable", message, "lore model install, for the default");
+  }
   return unrelated;
 }

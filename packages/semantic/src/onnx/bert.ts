@@ -1,4 +1,5 @@
 import { Graph, TYPE } from "./graph.ts";
+import { quantiseRows } from "./quantise.ts";
 import { readSafetensors, type Weights } from "./safetensors.ts";
 
 /** What lore reads of a model's `config.json`. */
@@ -16,8 +17,11 @@ export interface Config {
 const LARGEST_WEIGHT = 63;
 const LARGEST_EMBEDDING = 127;
 
+/** Makes a graph's output of the last layer's state. `floats` names a tensor of the file. */
+export type Head = (graph: Graph, state: string, floats: (name: string) => string) => string;
+
 /** A BERT model's weights as a quantised ONNX graph, for the many models that are published without one. */
-export function convertBert(file: Buffer, config: Config, { withHead }: { withHead: boolean }): Uint8Array {
+export function convertBert(file: Buffer, config: Config, head: Head = (_, state) => state): Uint8Array {
   const {
     model_type,
     hidden_act = "gelu",
@@ -83,12 +87,7 @@ export function convertBert(file: Buffer, config: Config, { withHead }: { withHe
     const widened = graph.apply("com.microsoft.Gelu", [linear(state, `${layer}.intermediate.dense`)]);
     state = addAndNormalise(linear(widened, `${layer}.output.dense`), state, `${layer}.output`);
   }
-  if (withHead) {
-    const exact = (input: string, name: string) =>
-      graph.apply("Gemm", [input, floats(`${name}.weight`), floats(`${name}.bias`)], { transB: 1 });
-    const first = graph.apply("Gather", [state, integer(0)], { axis: 1 });
-    graph.output("logits", exact(graph.apply("Tanh", [exact(first, "pooler.dense")]), "classifier"));
-  } else graph.output("last_hidden_state", state);
+  graph.output("output", head(graph, state, floats));
   return graph.finish();
 }
 
@@ -102,18 +101,4 @@ function quantiseLayer(layer: Weights): { columns: Int8Array; scales: Float32Arr
       columns[input * outputs + output] = rows[output * inputs + input] ?? 0;
   }
   return { columns, scales, shape: [inputs, outputs] };
-}
-
-export function quantiseRows({ values, shape: [count = 0, width = 0] }: Weights, largest: number) {
-  const rows = new Int8Array(values.length);
-  const scales = new Float32Array(count);
-  for (let row = 0; row < count; row++) {
-    const [start, end] = [row * width, (row + 1) * width];
-    let most = 0;
-    for (let at = start; at < end; at++) most = Math.max(most, Math.abs(values[at] ?? 0));
-    const scale = most / largest || 1;
-    scales[row] = scale;
-    for (let at = start; at < end; at++) rows[at] = Math.round((values[at] ?? 0) / scale);
-  }
-  return { rows, scales };
 }

@@ -10,7 +10,6 @@ import { loadRuntime, type Runtime } from "../models/runtime.ts";
 
 /** What such models were trained on. Time grows faster than length. */
 const MOST_TOKENS = 256;
-const MOST_QUESTION_TOKENS = 64;
 /** No more text than this is tokenised, since few tokens are longer. */
 const CHARS_PER_TOKEN = 8;
 const MOST_THREADS = 4;
@@ -18,15 +17,15 @@ const MOST_THREADS = 4;
 /** A model, loaded. It takes one text at a time: in a batch, quantisation would make a result depend on its neighbours. */
 export class Encoder {
   readonly model: Model;
-  readonly #runtime: Runtime;
+  readonly runtime: Runtime;
   readonly #session: InferenceSession;
-  readonly #tokenizer: Tokenizer;
+  readonly tokenizer: Tokenizer;
 
   private constructor(model: Model, runtime: Runtime, session: InferenceSession, tokenizer: Tokenizer) {
     this.model = model;
-    this.#runtime = runtime;
+    this.runtime = runtime;
     this.#session = session;
-    this.#tokenizer = tokenizer;
+    this.tokenizer = tokenizer;
   }
 
   static async load(model: Model): Promise<Encoder> {
@@ -38,7 +37,8 @@ export class Encoder {
         // Threads that spin starve each other on a busy machine.
         extra: { session: { intra_op: { allow_spinning: "0" } } },
       });
-      return new Encoder(model, runtime, session, tokenizerOf(model));
+      const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(model.path, TOKENIZER), "utf8")), {});
+      return new Encoder(model, runtime, session, tokenizer);
     } catch (error) {
       const message = `the model ${model.name} cannot be loaded: ${(error as Error).message}`;
       throw new LoreError("model_unusable", message, `lore model install ${shellWord(model.name)}`);
@@ -47,8 +47,8 @@ export class Encoder {
 
   /** A vector of length 1. */
   async embed(text: string, as: "query" | "passage"): Promise<Float32Array> {
-    const ids = this.#tokenize(this.model.prefixes[as] + text, MOST_TOKENS);
-    const states = await this.#run(ids, ids.length);
+    const ids = this.tokenize(this.model.prefixes[as] + text);
+    const states = await this.run(ids);
     const width = states.length / ids.length;
     const vector = states.slice(0, width);
     for (let at = width; this.model.pooling === "mean" && at < states.length; at++)
@@ -57,24 +57,18 @@ export class Encoder {
     return vector.map((value) => value / length);
   }
 
-  /** A reranker's logit for the passage answering the question. */
-  async judge(question: string, passage: string): Promise<number> {
-    const first = this.#tokenize(question, MOST_QUESTION_TOKENS);
-    const second = this.#tokenize(passage, MOST_TOKENS - first.length).slice(1);
-    return (await this.#run([...first, ...second], first.length)).at(-1) ?? 0;
-  }
-
   release(): Promise<void> {
     return this.#session.release();
   }
 
   /** What is cut keeps its closing token. */
-  #tokenize(text: string, most: number): number[] {
-    const { ids } = this.#tokenizer.encode(text.slice(0, most * CHARS_PER_TOKEN));
+  tokenize(text: string, most = MOST_TOKENS): number[] {
+    const { ids } = this.tokenizer.encode(text.slice(0, most * CHARS_PER_TOKEN));
     return ids.length > most ? [...ids.slice(0, most - 1), ...ids.slice(-1)] : ids;
   }
 
-  async #run(ids: number[], firstLength: number): Promise<Float32Array> {
+  /** The model's first output. The tokens from `firstLength` on are a second text. */
+  async run(ids: number[], firstLength = ids.length): Promise<Float32Array> {
     const inputs: Record<string, number[]> = {
       input_ids: ids,
       attention_mask: ids.map(() => 1),
@@ -83,18 +77,9 @@ export class Encoder {
     const { inputNames, outputNames } = this.#session;
     const feeds = inputNames.map((name) => [
       name,
-      new this.#runtime.Tensor("int64", BigInt64Array.from(inputs[name] ?? [], BigInt), [1, ids.length]),
+      new this.runtime.Tensor("int64", BigInt64Array.from(inputs[name] ?? [], BigInt), [1, ids.length]),
     ]);
     const outputs = await this.#session.run(Object.fromEntries(feeds));
     return outputs[outputNames[0] ?? ""]?.data as Float32Array;
   }
-}
-
-let latest: { json: string; tokenizer: Tokenizer } | undefined;
-
-/** An embedder and a reranker often have the same one, which is slow to set up. */
-function tokenizerOf({ path }: Model): Tokenizer {
-  const json = readFileSync(join(path, TOKENIZER), "utf8");
-  if (latest?.json !== json) latest = { json, tokenizer: new Tokenizer(JSON.parse(json), {}) };
-  return latest.tokenizer;
 }

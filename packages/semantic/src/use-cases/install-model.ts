@@ -11,41 +11,35 @@ import { type DownloadProgress, type Source, sourceOf } from "../models/source.t
 import { tryModel } from "../models/try-model.ts";
 import { listModels, type ModelList } from "./list-models.ts";
 
-export const DEFAULT_MODELS = ["Xenova/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"];
+export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 
 export interface InstallModelOptions extends LoreOptions {
-  /** A name on Hugging Face, or a folder. The default is an embedder and a reranker for English. */
+  /** A name on Hugging Face, or a folder. The default is a small model for English. */
   model?: string | undefined;
   /** Called as bytes arrive. `total` is 0 where it is not known. */
   onDownload?: DownloadProgress | undefined;
 }
 
 export interface InstallModelResult extends ModelList {
-  installed: string[];
+  installed: string;
 }
 
-/** Installs a model, and the runtime if that is missing. From then on it is the one that is used in its role. */
+/** Installs a model, and the runtime if that is missing. From then on it is the one that is used. */
 export async function installModel(options: InstallModelOptions = {}): Promise<InstallModelResult> {
   const context = resolveContext(options);
   const progress = options.onDownload ?? (() => {});
-  const sources = (options.model === undefined ? DEFAULT_MODELS : [options.model]).map((name) =>
-    sourceOf(name, context, progress),
-  );
+  const source = sourceOf(options.model ?? DEFAULT_MODEL, context, progress);
   const folder = modelsFolder(context);
   const ensureRuntime = async () => {
     if (hasRuntime(folder)) return;
     progress(RUNTIME, 0, 0);
     await installRuntime(folder, context);
   };
-  for (const source of sources) {
-    const present = source.isFolder
-      ? undefined
-      : installedModels(folder).find(({ name }) => name === source.name);
-    if (present && isWhole(present)) await ensureRuntime();
-    if (present && (await works(present))) choose(present, context);
-    else await install(source, ensureRuntime, context);
-  }
-  return { installed: sources.map(({ name }) => name), ...(await listModels(options)) };
+  const present = installedModels(folder).find(({ name }) => name === source.name && !source.isFolder);
+  if (present) await ensureRuntime();
+  if (present && (await works(present))) choose(present, context);
+  else await install(source, ensureRuntime, context);
+  return { installed: source.name, ...(await listModels(options)) };
 }
 
 async function works(model: Model): Promise<boolean> {

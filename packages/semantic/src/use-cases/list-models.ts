@@ -1,24 +1,24 @@
 import type { LoreOptions } from "@lore/node";
 import { resolveContext } from "@lore/node/internal";
 import { modelsFolder } from "../models/folder.ts";
-import { activeModel, installedModels, type Role } from "../models/model.ts";
+import { installedModels } from "../models/model.ts";
 import { hasRuntime, RUNTIME } from "../models/runtime.ts";
 
 export interface ModelList {
   folder: string;
   /** `null` if it is not installed. */
   runtime: string | null;
-  /** The latest first. `active` is true of the one that is used in its role. */
-  models: { name: string; role: Role; active: boolean; multilingual: boolean; bytes: number; path: string }[];
+  /** The latest first. `active` is true of the one that is used. */
+  models: { name: string; active: boolean; multilingual: boolean; bytes: number; path: string }[];
 }
 
 export async function listModels(options: LoreOptions = {}): Promise<ModelList> {
   const folder = modelsFolder(resolveContext(options));
   const all = installedModels(folder);
-  const models = all.map((model) => {
-    const { name, role, multilingual, files, path } = model;
+  const models = all.map((model, at) => {
+    const { name, multilingual, files, path } = model;
     const bytes = Object.values(files).reduce((sum, size) => sum + size, 0);
-    return { name, role, active: model === activeModel(all, role), multilingual, bytes, path };
+    return { name, active: at === 0, multilingual, bytes, path };
   });
   return { folder, runtime: hasRuntime(folder) ? RUNTIME : null, models };
 }

@@ -1,26 +1,15 @@
 import type { PageRecord, PassageRecord } from "../index/format.ts";
 import { Chains } from "./chains.ts";
-import { evidenceFor } from "./evidence.ts";
-import { fuse } from "./fuse.ts";
-import { type MatchedWording, matchWording, type Setting } from "./match-wording.ts";
+import { coverageBy, evidenceFor } from "./evidence.ts";
+import type { MatchedWording, Setting } from "./match-wording.ts";
 import { bestPages } from "./order.ts";
 import { scorePassages } from "./passage-score.ts";
-import { scoreWordings } from "./score-wording.ts";
-import { findTouching, type Touch } from "./touching.ts";
-
-export interface Query {
-  wordings: readonly string[];
-  /** Paths relative to the project root. */
-  touching?: readonly string[] | undefined;
-  /** The earlier paths of one that has moved. */
-  formerly?: ((path: string) => string[]) | undefined;
-  /** A page must be of one of the kinds, and have every tag. */
-  kinds?: readonly string[] | undefined;
-  tags?: readonly string[] | undefined;
-  limit: number;
-}
+import { type Query, type Scored, scoreQuery } from "./score-query.ts";
+import type { Touch } from "./touching.ts";
 
 export interface RankedPage {
+  /** The number in the corpus of the page whose match gave it its place: itself, or one that it replaces. */
+  rankedAs: number;
   /** The page's file name. */
   name: string;
   /** The folder that it lies in, as `Part` numbers them. */
@@ -31,6 +20,10 @@ export interface RankedPage {
   matched: number;
   /** Whether the page has enough of a wording to be named unasked; see `evidenceFor`. */
   evidence: number;
+  /** The share of a wording that it has; see `coverageBy`. */
+  coverage: number;
+  /** In a deep search, the chance that it answers the question. */
+  confidence?: number;
   touching: string[];
   supersededBy: string | null;
   /** The file name of the page that `supersededBy` names, if there is one. */
@@ -48,18 +41,22 @@ export interface Ranking {
 }
 
 export function rankPages(query: Query, setting: Setting): Ranking {
+  return listPages(scoreQuery(query, setting), query.limit, setting);
+}
+
+/** `rescore` may change what a page's passages scored by their words. */
+export function listPages(
+  { wordings, touches, scores, isAllowed }: Scored,
+  limit: number,
+  setting: Setting,
+  rescore = (_page: number, passageScores: number[]) => passageScores,
+): Ranking {
   const { corpus } = setting;
-  const isAllowed = filterOf(query, setting);
-  const wordings = query.wordings.map((text) => matchWording(text, setting));
-  const touches = findTouching(query.touching ?? [], query.formerly ?? (() => []), setting);
-  const scores = fuse(
-    scoreWordings(wordings, { limit: query.limit, also: [...touches.keys()], isAllowed }, setting),
-  );
   const candidates = [...touchingFirst(touches, scores, setting), ...bestPages(scores, scores.size, corpus)];
   const chains = new Chains(corpus);
   const listed = listWithReplacements(
     candidates.filter((page) => isAllowed?.(page) ?? true),
-    query.limit,
+    limit,
     (page) =>
       setting.recipe.liftReplacements
         ? chains.replacements(page).findLast((next) => corpus.searchable[next] && (isAllowed?.(next) ?? true))
@@ -71,18 +68,20 @@ export function rankPages(query: Query, setting: Setting): Ranking {
   const pages = listed.map(({ page, rankedAs }): RankedPage => {
     const record = corpus.record(page);
     const successor = chains.successor(page);
-    const passageScores = scorePassages(page, weights, runs, setting);
+    const passageScores = rescore(page, scorePassages(page, weights, runs, setting));
     const passages = record.passages
       .map((passage, index) => ({ passage, score: passageScores[index] ?? 0 }))
       .sort((a, b) => b.score - a.score)
       .filter(({ score }, index) => index === 0 || score > 0);
     return {
+      rankedAs,
       name: corpus.name(page),
       origin: corpus.origin(page),
       record,
       score: scores.get(rankedAs) ?? 0,
       matched: Math.max(0, ...wordings.map((wording) => countMatched(wording, rankedAs))),
       evidence: Math.max(0, ...wordings.map((wording) => evidenceFor(rankedAs, wording, setting))),
+      coverage: Math.max(0, ...wordings.map((wording) => coverageBy(rankedAs, wording, setting))),
       touching: touches.get(page)?.paths ?? [],
       supersededBy: successor === undefined ? record.supersededBy : corpus.record(successor).id,
       successor: successor === undefined ? undefined : corpus.name(successor),
@@ -101,15 +100,6 @@ export function rankPages(query: Query, setting: Setting): Ranking {
 
 function countMatched({ weights }: MatchedWording, page: number): number {
   return [...weights].reduce((sum, [clause, weight]) => sum + (clause.frequencies[page] ? weight : 0), 0);
-}
-
-function filterOf(
-  { kinds = [], tags = [] }: Query,
-  { corpus }: Setting,
-): ((page: number) => boolean) | undefined {
-  const required = tags.map((tag) => new Set(corpus.labelled("tag", tag)));
-  if (kinds.length > 0) required.push(new Set(kinds.flatMap((kind) => corpus.labelled("kind", kind))));
-  return required.length > 0 ? (page) => required.every((pages) => pages.has(page)) : undefined;
 }
 
 function touchingFirst(

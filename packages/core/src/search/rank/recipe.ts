@@ -24,6 +24,8 @@ export interface Recipe {
   exactFirst: boolean;
   /** Whether a replaced page goes under its replacement. */
   liftReplacements: boolean;
+  /** In a deep search, what words count for beside meaning. */
+  wordsShare: number;
 }
 
 export const RECIPE: Recipe = {
@@ -40,4 +42,5 @@ export const RECIPE: Recipe = {
   verbatimBonus: 1,
   exactFirst: true,
   liftReplacements: true,
+  wordsShare: 0.35,
 };

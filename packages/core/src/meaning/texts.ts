@@ -1,0 +1,30 @@
+import type { PageRecord } from "../search/index/format.ts";
+import { detectLanguage } from "../search/terms/detect-language.ts";
+
+const SAMPLE_CHARS = 2000;
+/** English has the odd accent or name, and a note in another script has English identifiers. */
+const MOST_FOREIGN_LETTERS = 0.15;
+const MOST_ACCENTED_LETTERS = 0.02;
+
+/** One text for each of a page's passages. Each starts with the title, which a passage rarely repeats. */
+export function textsToEmbed({ title, passages }: PageRecord, lines: readonly string[]): string[] {
+  const texts = passages.map(([anchor, first, last]) =>
+    [title, ...(anchor === null || anchor === title ? [] : [anchor]), ...lines.slice(first - 1, last)].join(
+      "\n",
+    ),
+  );
+  return texts.length > 0 ? texts : [title];
+}
+
+export function isEnglish(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_CHARS).normalize("NFC");
+  const count = (letters: RegExp) => sample.match(letters)?.length ?? 0;
+  const [plain, accented] = [count(/[a-z]/gi), count(/[À-ÖØ-öø-ɏḀ-ỿ]/g)];
+  const foreign = count(/[Ͱ-᷿぀-퟿]/g);
+  const all = plain + accented + foreign;
+  return (
+    foreign <= all * MOST_FOREIGN_LETTERS &&
+    accented <= 1 + all * MOST_ACCENTED_LETTERS &&
+    detectLanguage(sample) === "en"
+  );
+}

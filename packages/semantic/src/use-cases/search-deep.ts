@@ -1,0 +1,82 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { LoreError } from "@lore/core";
+import { rankByMeaning, splitLines, textsToEmbed, weighNotes } from "@lore/core/internal";
+import type { PassageResult, SearchOptions, SearchResult } from "@lore/node";
+import {
+  appendPlainFile,
+  attempt,
+  type Context,
+  cacheFolders,
+  type DeepRanker,
+  findPages,
+  findPassages,
+  keyOf,
+  placeAt,
+  readForReading,
+  resolveContext,
+} from "@lore/node/internal";
+import { modelsFolder } from "../models/folder.ts";
+import { installedModels } from "../models/model.ts";
+import { Encoder } from "../run/encoder.ts";
+import { meaningOf } from "../vectors/meaning.ts";
+import { VectorFile } from "../vectors/vector-file.ts";
+
+/** As `searchPages`, by meaning as well as by words, and with a `confidence`. */
+export function searchPagesDeep(options: SearchOptions): Promise<SearchResult> {
+  return withRanker(options, findPages);
+}
+
+/** The same for `searchPassages`. */
+export function searchPassagesDeep(options: SearchOptions): Promise<PassageResult> {
+  return withRanker(options, findPassages);
+}
+
+async function withRanker<T>(
+  options: SearchOptions,
+  search: (options: SearchOptions, deep: DeepRanker) => Promise<T>,
+): Promise<T> {
+  const [model] = installedModels(modelsFolder(resolveContext(options)));
+  if (!model)
+    throw new LoreError(
+      "no_model",
+      "a deep search needs a model, and none is installed",
+      "lore model install",
+    );
+  const encoder = await Encoder.load(model);
+  try {
+    return await search(options, rankerOf(encoder, options.cache ?? true));
+  } finally {
+    await encoder.release();
+  }
+}
+
+function rankerOf(encoder: Encoder, useCache: boolean): DeepRanker {
+  return async (query, setting, reading) => {
+    const { corpus } = setting;
+    const meaning = meaningOf(encoder, {
+      corpus,
+      textsOf(page) {
+        const { path } = placeAt(reading, corpus.origin(page)).identify(corpus.name(page));
+        return textsToEmbed(corpus.record(page), splitLines(readForReading(path) ?? ""));
+      },
+      openFile(origin, width) {
+        const name = `${keyOf(placeAt(reading, origin).dir)}-${encoder.model.hash}.vectors`;
+        return new VectorFile(useCache ? writablePath(name, reading.context) : undefined, width);
+      },
+      progress: reading.context.progress,
+    });
+    return {
+      ranking: await rankByMeaning(query, setting, meaning),
+      weighNotes: (notes) => weighNotes(notes, query.wordings, meaning),
+    };
+  };
+}
+
+function writablePath(name: string, context: Context): string | undefined {
+  for (const folder of cacheFolders(context)) {
+    attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
+    if (appendPlainFile(join(folder, name), "", 0o600) !== undefined) return join(folder, name);
+  }
+  return undefined;
+}
