@@ -22,6 +22,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["scan", async () => (await import("./commands/scan.ts")).ScanCommand],
   ["trace", async () => (await import("./commands/trace.ts")).TraceCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
+  ["import", async () => (await import("./commands/import.ts")).ImportCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
   ["hook", async () => (await import("./commands/git-hook.ts")).HookCommand],
   ["merge-driver", async () => (await import("./commands/merge-driver.ts")).MergeDriverCommand],

@@ -42,6 +42,7 @@ export const ERROR_CODES = [
   "slug_taken",
   "not_generated",
   "read_in_place",
+  "import_self",
   "page_unusable",
   "file_unusable",
   "editor_failed",

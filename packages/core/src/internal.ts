@@ -54,6 +54,11 @@ export {
   worstOf,
 } from "./freshness/verdict.ts";
 export { mergePage } from "./git-merge/merge-page.ts";
+export { isOwnPage } from "./import/inferred.ts";
+export type { Fate, Fates, Item, Original } from "./import/item.ts";
+export { planEntryImport, planFactImport } from "./import/plan-lines.ts";
+export { planPageImport } from "./import/plan-pages.ts";
+export { isJournalName, readItems } from "./import/read-items.ts";
 export { flushesThatArchived, planRetirement, type Retirement } from "./journal/archive.ts";
 export {
   FACT_ARCHIVE,
@@ -120,6 +125,7 @@ export { splitLines } from "./text/lines.ts";
 export { nameSome } from "./text/name-some.ts";
 export { nearest } from "./text/nearest.ts";
 export { shellWord } from "./text/shell.ts";
+export { shortHash } from "./text/short-hash.ts";
 export { mergeLines } from "./text/three-way.ts";
 export { formatChange, formatDiff } from "./write/diff.ts";
 export { checkFormat } from "./write/gate.ts";

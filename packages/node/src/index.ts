@@ -2,6 +2,7 @@ export { type ErrorCode, LoreError } from "@lore/core";
 export type { CitationVerdict, Fault, Freshness, Notice, Scope, SeenFault, Trace } from "@lore/core/internal";
 export type { FactSummary } from "./facts/describe.ts";
 export type { Verdict } from "./freshness/judge.ts";
+export type { ImportedFile } from "./import/account.ts";
 export type { SearchOptions } from "./search/run-search.ts";
 export type { LoreOptions } from "./settings/context.ts";
 export type { StoreMode } from "./store/store.ts";
@@ -12,6 +13,7 @@ export { type CheckOptions, type CheckProblem, type CheckResult, checkPages } fr
 export { type EditOptions, type EditResult, editPage } from "./use-cases/edit.ts";
 export { type FlushOptions, type FlushResult, flushFacts } from "./use-cases/flush.ts";
 export { type ForgetOptions, type ForgetResult, forgetFact } from "./use-cases/forget.ts";
+export { type ImportOptions, type ImportResult, importNotes } from "./use-cases/import.ts";
 export { type InitOptions, type InitResult, initStore } from "./use-cases/init.ts";
 export { type ListOptions, type ListResult, listPages } from "./use-cases/list.ts";
 export { type MoveOptions, type MoveResult, movePage } from "./use-cases/move.ts";

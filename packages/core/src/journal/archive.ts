@@ -30,6 +30,16 @@ export function flushesThatArchived(journal: string, text: string): string[] {
   );
 }
 
+/** The `factKey` of each fact that was archived or forgotten. */
+export function retiredKeys(journal: string): string[] {
+  const prefixes = [prefixOf("Archived"), prefixOf("Forgotten")];
+  return parseArchive(journal).flatMap(({ summary }) =>
+    prefixes
+      .filter((prefix) => summary.startsWith(prefix))
+      .map(({ length }) => factKey(summary.slice(length))),
+  );
+}
+
 /** A flush that is repeated on a later day dates its own facts anew. */
 function isRepeat(a: ArchiveEntry, b: ArchiveEntry): boolean {
   if (a.summary !== b.summary || a.topic !== b.topic || a.markdown !== b.markdown) return false;

@@ -8,7 +8,7 @@ import { shellWord } from "../text/shell.ts";
 const KEBAB = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 /** Leaves room for the names of the lock and the temporary file within a file name's 255 bytes. */
-const LONGEST_SLUG = 160;
+export const LONGEST_SLUG = 160;
 
 /** Checks the id of a page that is about to be created. `retry` gives the command with a better id. */
 export function checkNewId(id: string, retry: (id: string) => string): void {
@@ -17,9 +17,13 @@ export function checkNewId(id: string, retry: (id: string) => string): void {
     const rule = `lower-case letters and digits joined by single hyphens, at most ${LONGEST_SLUG} characters`;
     throw new LoreError("bad_slug", `the slug "${id}" is not kebab-case (${rule})`, retry(suggestSlug(id)));
   }
-  if (isArchived(id) || /^(?:memory|readme)$/.test(slugOf(id)) || parts.some((part) => DEVICE.test(part))) {
+  if (isArchived(id) || isReservedName(slugOf(id)) || parts.some((part) => DEVICE.test(part))) {
     throw new LoreError("reserved_slug", `the slug "${id}" is reserved`, retry(`${parts.join("-")}-notes`));
   }
+}
+
+export function isReservedName(slug: string): boolean {
+  return /^(?:memory|readme)$/.test(slug) || DEVICE.test(slug);
 }
 
 export function checkTitle(id: string, title: string): void {
@@ -90,11 +94,15 @@ export function writeCommand(id: string): string {
 }
 
 function suggestSlug(text: string): string {
+  return kebab(text).slice(0, 60).replace(/-$/, "") || "a-few-words";
+}
+
+export function kebab(text: string): string {
   const words = text
     .normalize("NFKD")
     .replace(/\p{M}|\.md$/gu, "")
     .replace(/([a-z])([A-Z])/g, "$1-$2")
     .toLowerCase()
     .match(/[a-z0-9]+/g);
-  return words?.join("-").slice(0, 60).replace(/-$/, "") ?? "a-few-words";
+  return words?.join("-") ?? "";
 }

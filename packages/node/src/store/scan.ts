@@ -23,7 +23,7 @@ export interface Stray {
 
 export const LARGEST_PAGE_BYTES = 8 << 20;
 
-const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
+export const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 const TEMPLATE = /template\.(?:md|markdown|mdx)$|^_?templates$/i;
 const NOT_A_PAGE = /^memory\.md$|(?:^|\/)readme\.md$/i;
 
