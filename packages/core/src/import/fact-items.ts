@@ -52,12 +52,10 @@ function fits({ text }: Fact, topic: string): boolean {
 /** Frontmatter, comments, a title, and headings with nothing under them. */
 function readRest(file: Original, lines: readonly string[], facts: readonly Fact[]): Item[] {
   const topics = new Set(facts.flatMap(({ headings }) => headings));
-  const rest = lines.map((line) =>
-    topics.has(headingText(line)) || SAYS_NOTHING.test(headingText(line)) ? "" : line,
-  );
+  const rest = lines.map((line) => (topics.has(headingText(line)) || line.trim() === "" ? "" : line));
   for (const { line, endLine } of facts) rest.fill("", line - 1, endLine);
+  if (rest.every((line) => SAYS_NOTHING.test(headingText(line)))) return [];
   const words = rest.filter(Boolean).join("\n");
-  if (words === "") return [];
   const entry = { date: "", type: "log", summary: `${file.name}: ${words}`, imported_from: file.origin };
   return [{ type: "entry", file, line: rest.findIndex(Boolean) + 1, words, entry }];
 }
