@@ -22,6 +22,7 @@ export const COMMANDS = new Map<string, () => Promise<Mountable>>([
   ["scan", async () => (await import("./commands/scan.ts")).ScanCommand],
   ["trace", async () => (await import("./commands/trace.ts")).TraceCommand],
   ["stats", async () => (await import("./commands/stats.ts")).StatsCommand],
+  ["import", async () => (await import("./commands/import.ts")).ImportCommand],
   ["init", async () => (await import("@lore/init-wizard")).InitCommand],
   ["doctor", async () => (await import("@lore/doctor")).DoctorCommand],
   ["uninstall", async () => (await import("@lore/init-wizard")).UninstallCommand],

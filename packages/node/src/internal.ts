@@ -35,6 +35,7 @@ export { placeAt } from "./store/place.ts";
 export { openForReading, type Reading } from "./store/reading.ts";
 export { spellingsOf } from "./store/typed-path.ts";
 export { reportVisibility } from "./store/visibility.ts";
+export { findUsualFolders, USUAL_FOLDERS, type UsualFolder } from "./store/usual-folders.ts";
 export { briefOf } from "./use-cases/brief.ts";
 export { mergePageFiles } from "./use-cases/merge-driver.ts";
 export { checkPush, type PrePushResult } from "./use-cases/pre-push.ts";
