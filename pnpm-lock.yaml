@@ -98,6 +98,9 @@ importers:
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   packages/agents:
     dependencies:
