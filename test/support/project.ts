@@ -26,6 +26,9 @@ function scratchFolder() {
   return folder;
 }
 
+/** For `lore`'s options: a command that hangs, or takes memory without end, is stopped and fails its test. */
+export const CAPPED = { timeout: 60_000, env: { NODE_OPTIONS: "--max-old-space-size=512" } };
+
 export function pageText(title, body, extra = "") {
   return `---\ntitle: "${title}"\nkind: decision\nupdated: 2026-01-01\n${extra}sources:\n  - src/a.ts\n---\n\n${body}\n\n${FILLER}\n`;
 }
@@ -93,6 +96,12 @@ export function project(files = {}, { git: withGit = true } = {}) {
       return result;
     },
     amend: (slug, body, ...flags) => self.lore(["write", "--slug", slug, "--body", body, ...flags]),
+    /** Options under which `lore` runs this CommonJS first, with `fs` in scope. */
+    preloading(code) {
+      const path = join(mkdtempSync(join(base, "preload-")), "preload.cjs");
+      writeFileSync(path, `const fs = require("node:fs");\n${code}`);
+      return { env: { NODE_OPTIONS: `--require ${JSON.stringify(path)}` } };
+    },
     /** Starts `lore` without waiting for it. */
     start(args, options = {}) {
       const child = spawn(process.execPath, [BIN, ...args], optionsOf(options));

@@ -1,8 +1,6 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
+import { formatBytes, LIMITS } from "@lore/core/internal";
 import { LoreError } from "@lore/node";
-
-/** A hook's input has the whole text of an edited file. */
-const LARGEST_INPUT_BYTES = 16 << 20;
 
 export interface Output {
   write(text: string): void;
@@ -42,7 +40,7 @@ export function processTerminal(): Terminal {
 /** Read directly, since setting up `process.stdin` would be a tenth of a hook's time. */
 function readAll(descriptor: number): Buffer {
   const chunks: Buffer[] = [];
-  for (let total = 0; total <= LARGEST_INPUT_BYTES; ) {
+  for (let total = 0; total <= LIMITS.inputBytes; ) {
     const chunk = Buffer.allocUnsafe(1 << 16);
     try {
       const length = readSync(descriptor, chunk);
@@ -58,7 +56,7 @@ function readAll(descriptor: number): Buffer {
   }
   throw new LoreError(
     "text_too_long",
-    `standard input is over ${LARGEST_INPUT_BYTES >> 20} MiB`,
+    `standard input is over ${formatBytes(LIMITS.inputBytes)}`,
     "send less, or cite the file with --source instead of copying it",
   );
 }

@@ -33,6 +33,7 @@ export const ERROR_CODES = [
   "supersede_cycle",
   "body_too_short",
   "text_too_long",
+  "too_many_files",
   "duplicate_fact",
   "conflict_markers",
   "secret_found",

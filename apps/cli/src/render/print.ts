@@ -27,7 +27,7 @@ export function printReport(
   asJson: boolean,
   { stdout, stderr }: Terminal,
 ): void {
-  if (asJson) stdout.write(`${JSON.stringify(json, null, 2)}\n`);
+  if (asJson) stdout.write(`${asJsonText(json)}\n`);
   else
     stdout.write(
       asText(lines) +
@@ -62,6 +62,14 @@ function unexpected(error: unknown, isSystemFault: boolean): LoreError {
     ? "check the disk and the permissions, then run the command again"
     : "this is a bug in lore: please report it with the trace below";
   return new LoreError("internal", error instanceof Error ? error.message : String(error), fix);
+}
+
+/** JSON's own escapes leave out the controls above ASCII, which some terminals obey. */
+function asJsonText(json: unknown): string {
+  return JSON.stringify(json, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
 }
 
 /** Titles, paths and queries are other people's text: they can neither start a line nor steer the terminal. */

@@ -1,8 +1,10 @@
 import { findConflict } from "../page/conflict.ts";
 import { findEntry, findFrontmatter } from "../page/frontmatter.ts";
-import { findLinks, writtenLinks } from "../page/links.ts";
+import { findLinks, MOST_REPORTED_LINKS, writtenLinks } from "../page/links.ts";
+import { findExcess } from "../page/over-limit.ts";
 import { countChars, isArchived, MIN_BODY_CHARS } from "../page/rules.ts";
 import type { Shelf } from "../page/shelf.ts";
+import { missingStamp } from "../page/successors.ts";
 import { lineNumberAt } from "../text/lines.ts";
 import { shellWord } from "../text/shell.ts";
 import { writeCommand } from "../write/gate.ts";
@@ -28,6 +30,11 @@ export function findPageProblems(id: string, shelf: Shelf, successors: Map<strin
     ];
   }
   const found = [...supersessionProblems(id, shelf, successors), ...danglingLinks(text, shelf, edit)];
+  const excess = findExcess(text);
+  if (excess !== undefined) {
+    const message = `it has ${excess}, so lore neither reads all of it nor rewrites it`;
+    found.push({ code: "over_limit", subject: "", line: 1, message, fix: `${edit} and shorten it` });
+  }
   const chars = countChars(shelf.page(id).body);
   if (chars < MIN_BODY_CHARS) {
     const message = `it has ${chars} characters, and search skips pages under ${MIN_BODY_CHARS}`;
@@ -97,6 +104,17 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
       fix,
     });
   }
+  const successor = missingStamp(id, shelf, successors);
+  if (successor !== undefined) {
+    const message = `${successor} replaces it, and it does not say so`;
+    found.push({
+      code: "unstamped_supersession",
+      subject: successor,
+      line,
+      message,
+      fix: "lore check --fix",
+    });
+  }
   return found;
 }
 
@@ -115,7 +133,7 @@ function danglingLinks(text: string, shelf: Shelf, edit: string): Found[] {
   const dangles = ({ target }: { target: string }) => shelf.find(target) === undefined;
   // Only a page that seems to have one is parsed, to see whether the brackets are in code.
   const links = writtenLinks(text).some(dangles) ? findLinks(text).filter(dangles) : [];
-  return links.map(({ target, start }) => ({
+  return links.slice(0, MOST_REPORTED_LINKS).map(({ target, start }) => ({
     code: "dangling_link",
     subject: target,
     line: lineNumberAt(text, start),

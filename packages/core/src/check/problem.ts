@@ -3,6 +3,7 @@ import { compareText } from "../text/compare.ts";
 export const PROBLEM_CODES = [
   "secret",
   "conflict_markers",
+  "over_limit",
   "source_gone",
   "source_changed",
   "source_moved",
@@ -11,6 +12,7 @@ export const PROBLEM_CODES = [
   "dangling_supersession",
   "dangling_link",
   "stub",
+  "unstamped_supersession",
   "commits_since_verified",
 ] as const;
 
@@ -27,9 +29,9 @@ export interface Problem {
   fix: string;
 }
 
-/** Code changes all the time, and most changes leave a page true. So they alone do not fail a strict check. */
+/** Code changes all the time, and most changes leave a page true. So they alone do not fail a strict check, and nor does a stamp that search does without. */
 export function failsStrictCheck({ code }: Pick<Problem, "code">): boolean {
-  return code !== "source_changed" && code !== "commits_since_verified";
+  return code !== "source_changed" && code !== "commits_since_verified" && code !== "unstamped_supersession";
 }
 
 export function worstFirst(problems: readonly Problem[]): Problem[] {

@@ -23,7 +23,7 @@ export interface Fact {
 }
 
 export const BULLET = /^( {0,3})(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)/;
-const NOT_PROSE = /^\s*(?:[-*_=\s]*|<{7}.*|>{7}.*|\|{7}.*)$/;
+const NOT_PROSE = /^[-*_=\s]*$|^\s*(?:<{7}|>{7}|\|{7})/;
 const ADDED = /<!-- (\d{4}-\d\d-\d\d)(?:\.(\d+))? -->/;
 
 export function parseFacts(text: string): Fact[] {

@@ -1,8 +1,9 @@
 import { findConflict } from "../page/conflict.ts";
 import { bodyStartOf } from "../page/frontmatter.ts";
+import { findExcess } from "../page/over-limit.ts";
 import { parsePage } from "../page/page.ts";
 import { PAGE_FORMAT } from "../page/rules.ts";
-import { lineEndingOf, withLineEnding } from "../text/lines.ts";
+import { isLongText, lineEndingOf, withLineEnding } from "../text/lines.ts";
 import type { Merged } from "../text/three-way.ts";
 import { mergeFrontmatter } from "./merge-frontmatter.ts";
 import { mergeSections } from "./merge-sections.ts";
@@ -24,6 +25,7 @@ export function mergePage(versions: Versions<string>): Merged | undefined {
 }
 
 function isUnderstood(text: string): boolean {
+  if (isLongText(text) || findExcess(text) !== undefined) return false;
   const hasOneLineEnding = withLineEnding(text, lineEndingOf(text)) === text && !/\r(?!\n)/.test(text);
   return (
     hasOneLineEnding &&

@@ -65,7 +65,8 @@ export function summariseLog(log: string, since = ""): Stats {
 /** Nothing for a line that is damaged. */
 export function parseRecord(line: string): LogRecord[] {
   try {
-    const record = JSON.parse(line, redactValue);
+    // A full disk cuts a record short, and the next then starts on its line.
+    const record = JSON.parse(line.slice(Math.max(0, line.lastIndexOf('{"ts":'))), redactValue);
     return typeof record?.ts === "string" && typeof record.event === "string" ? [record] : [];
   } catch {
     return [];

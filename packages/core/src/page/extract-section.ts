@@ -1,7 +1,10 @@
 import { LoreError } from "../errors.ts";
+import { nameSome } from "../text/name-some.ts";
 import { shellWord } from "../text/shell.ts";
 import { bodyStartOf } from "./frontmatter.ts";
 import { nearestSection, readLayout, sameTitle } from "./sections.ts";
+
+const MOST_NAMED = 50;
 
 /** The text of the section with this heading, which may be typed with its hashes or as a link anchor. */
 export function extractSection(id: string, text: string, heading: string): string {
@@ -14,7 +17,11 @@ export function extractSection(id: string, text: string, heading: string): strin
   if (section) return `${body.slice(section.start, section.end)}\n`;
 
   const near = nearestSection(title, sections);
-  const known = sections.map((candidate) => candidate.title).join(", ") || "none";
+  const known =
+    nameSome(
+      sections.map((candidate) => candidate.title),
+      MOST_NAMED,
+    ) || "none";
   throw new LoreError(
     "unknown_section",
     `${id} has no section "${title}" (its sections: ${known})`,

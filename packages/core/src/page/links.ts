@@ -1,6 +1,5 @@
-import type { Nodes } from "mdast";
+import { findCode } from "./blocks.ts";
 import { bodyStartOf } from "./frontmatter.ts";
-import { parseMarkdown, rangeOf } from "./markdown.ts";
 
 /** The target of a `[[target#section|label]]` link, with its offsets in the page. */
 export interface Link {
@@ -9,15 +8,20 @@ export interface Link {
   end: number;
 }
 
+/** Of one page. More would bury whatever else is said of it. */
+export const MOST_REPORTED_LINKS = 100;
+
 /** Finds a page's links. Double brackets in code, such as a shell test, are not links. */
 export function findLinks(text: string): Link[] {
   const links = writtenLinks(text);
   if (links.length === 0) return [];
   const bodyStart = bodyStartOf(text);
-  const code = codeRanges(parseMarkdown(text.slice(bodyStart)));
-  return links.filter(
-    (link) => !code.some(({ start, end }) => bodyStart + start <= link.start && link.start < bodyStart + end),
-  );
+  const code = findCode(text.slice(bodyStart));
+  let next = 0;
+  return links.filter(({ start }) => {
+    while ((code[next]?.end ?? Number.POSITIVE_INFINITY) <= start - bodyStart) next++;
+    return start - bodyStart < (code[next]?.start ?? Number.POSITIVE_INFINITY);
+  });
 }
 
 /** All that looks like a link, in code too. */
@@ -29,9 +33,4 @@ export function writtenLinks(text: string): Link[] {
     const start = bodyStart + index + 2 + written.indexOf(target);
     return { target, start, end: start + target.length };
   });
-}
-
-function codeRanges(node: Nodes): { start: number; end: number }[] {
-  if (node.type === "code" || node.type === "inlineCode") return [rangeOf(node)];
-  return "children" in node ? node.children.flatMap(codeRanges) : [];
 }

@@ -11,6 +11,8 @@ export interface Outline {
   headings: OutlineHeading[];
   /** 1 for each line of a fenced code block. */
   fenced: Uint8Array;
+  /** The first line of a top-level fence or HTML block that is still open at the end. */
+  unclosed: number | undefined;
 }
 
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
@@ -28,8 +30,8 @@ const DEEPEST_NESTING = 8;
 type Block =
   | { type: "none" }
   | { type: "paragraph"; line: number }
-  | { type: "fence"; marker: string }
-  | { type: "html"; end: RegExp }
+  | { type: "fence"; marker: string; line: number }
+  | { type: "html"; end: RegExp; line: number }
   | { type: "item"; indent: number; inner: Block }
   | { type: "quote"; inner: Block };
 
@@ -57,7 +59,11 @@ export function scanOutline(lines: readonly string[]): Outline {
       headings.push({ depth: line.includes("=") ? 1 : 2, text, line: before.line, lastLine: index });
     }
   });
-  return { headings, fenced };
+  return {
+    headings,
+    fenced,
+    unclosed: block.type === "fence" || block.type === "html" ? block.line : undefined,
+  };
 }
 
 /** The words of a heading, given its source with the hashes or the underline. */
@@ -96,12 +102,12 @@ function advance(block: Block, line: string, index: number, depth: number): Bloc
 function open(line: string, index: number, depth: number): Block {
   if (line.trim() === "" || /^(?: {4}| {0,3}\t)/.test(line) || ATX.test(line) || RULE.test(line)) return NONE;
   const marker = FENCE.exec(line)?.[1];
-  if (marker) return { type: "fence", marker };
+  if (marker) return { type: "fence", marker, line: index };
   if (RAW_HTML.test(line)) {
     const end = line.trimStart().startsWith("<!--") ? /-->/ : /<\/(?:pre|script|style|textarea)>/i;
-    return end.test(line) ? NONE : { type: "html", end };
+    return end.test(line) ? NONE : { type: "html", end, line: index };
   }
-  if (BLOCK_HTML.test(line)) return { type: "html", end: /^\s*$/ };
+  if (BLOCK_HTML.test(line)) return { type: "html", end: /^\s*$/, line: index };
   if (depth < DEEPEST_NESTING) {
     if (QUOTE.test(line)) return { type: "quote", inner: open(line.replace(QUOTE, ""), index, depth + 1) };
     const item = LIST_ITEM.exec(line)?.[0];

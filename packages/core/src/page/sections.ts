@@ -1,7 +1,7 @@
 import { caseless } from "../text/compare.ts";
 import { lineAt } from "../text/lines.ts";
 import { nearest } from "../text/nearest.ts";
-import { parseMarkdown, rangeOf } from "./markdown.ts";
+import { findBlocks } from "./blocks.ts";
 import { headingText } from "./outline.ts";
 
 /** A heading and what stands under it, by offsets into the body. */
@@ -38,16 +38,11 @@ const CLOSERS: [opening: RegExp, closer: string][] = [
 
 /** Finds the sections of a body. A section holds its subsections, but a `#` title does not hold `##`. */
 export function readLayout(body: string): Layout {
-  // A heading is added at the end: if it does not come out as one, a block was left open.
-  const nodes = parseMarkdown(`${body}\n\n# end`).children;
-  const last = nodes.pop();
-  const headings = nodes
-    .filter((node) => node.type === "heading")
-    .map((node) => {
-      const { start, end } = rangeOf(node);
-      const title = headingText(body.slice(start, end));
-      return { depth: node.depth, title, start: body.lastIndexOf("\n", start) + 1, headingEnd: end };
-    });
+  const { headings: found, unclosedAt } = findBlocks(body);
+  const headings = found.map(({ depth, start, end }) => {
+    const title = headingText(body.slice(start, end));
+    return { depth, title, start: body.lastIndexOf("\n", start) + 1, headingEnd: end };
+  });
   const sections = headings.map((heading, index) => {
     let next = index + 1;
     while ((headings[next]?.depth ?? 0) > Math.max(heading.depth, 2)) next++;
@@ -55,7 +50,7 @@ export function readLayout(body: string): Layout {
   });
   return {
     sections,
-    unclosed: last && last.type !== "heading" ? describeUnclosed(body, rangeOf(last).start) : undefined,
+    unclosed: unclosedAt === undefined ? undefined : describeUnclosed(body, unclosedAt),
   };
 }
 

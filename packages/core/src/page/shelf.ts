@@ -1,4 +1,5 @@
 import { LoreError } from "../errors.ts";
+import { groupBy } from "../text/group-by.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
 import { type Page, parsePage } from "./page.ts";
@@ -8,18 +9,21 @@ import { ARCHIVE, isArchived, slugOf } from "./rules.ts";
 export class Shelf {
   readonly ids: readonly string[];
   readonly #load: (id: string) => string | undefined;
-  readonly #bySlug = new Map<string, string[]>();
+  readonly #known: Set<string>;
+  readonly #bySlug: Map<string, string[]>;
   readonly #texts = new Map<string, string | undefined>();
   readonly #pages = new Map<string, Page>();
+  #byDeclaredSlug: Map<string, string[]> | undefined;
 
   constructor(ids: readonly string[], load: (id: string) => string | undefined) {
     this.ids = ids.toSorted();
     this.#load = load;
-    for (const id of this.ids) this.#bySlug.set(slugOf(id), [...(this.#bySlug.get(slugOf(id)) ?? []), id]);
+    this.#known = new Set(ids);
+    this.#bySlug = groupBy(this.ids, slugOf);
   }
 
   has(id: string): boolean {
-    return this.#bySlug.get(slugOf(id))?.includes(id) ?? false;
+    return this.#known.has(id);
   }
 
   text(id: string): string | undefined {
@@ -45,7 +49,7 @@ export class Shelf {
   /** The page that a name means, if just one. A frontmatter `slug` counts where no file has the name. */
   find(name: string): string | undefined {
     const filed = this.filed(name);
-    const ids = filed.length > 0 ? filed : this.ids.filter((id) => this.#declares(id, name));
+    const ids = filed.length > 0 ? filed : this.#declaring(name);
     return ids.length === 1 ? ids[0] : undefined;
   }
 
@@ -76,7 +80,9 @@ export class Shelf {
     throw new LoreError("ambiguous_slug", message, command(shellWord(first)));
   }
 
-  #declares(id: string, slug: string): boolean {
-    return slug !== "" && (this.text(id)?.includes(slug) ?? false) && this.page(id).slug === slug;
+  #declaring(slug: string): readonly string[] {
+    if (slug === "") return [];
+    this.#byDeclaredSlug ??= groupBy(this.ids, (id) => this.page(id).slug);
+    return this.#byDeclaredSlug.get(slug) ?? [];
   }
 }

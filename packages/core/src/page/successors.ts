@@ -10,7 +10,9 @@ export function mapSuccessors(shelf: Shelf): Map<string, string[]> {
   const involved = shelf.ids.filter((id) => /supersede/i.test(shelf.text(id) ?? ""));
   const add = (old: string | undefined, successor: string) => {
     if (old === undefined || old === successor) return;
-    successors.set(old, [...new Set([...(successors.get(old) ?? []), successor])]);
+    const known = successors.get(old) ?? [];
+    if (!known.includes(successor)) known.push(successor);
+    successors.set(old, known);
   };
   for (const id of involved) {
     const stamp = shelf.page(id).supersededBy;
@@ -20,6 +22,18 @@ export function mapSuccessors(shelf: Shelf): Map<string, string[]> {
     for (const old of shelf.page(id).supersedes) add(shelf.find(old), id);
   }
   return successors;
+}
+
+/** The one page that claims to replace `id`, where `id` lacks the stamp: a kill can come between the two. */
+export function missingStamp(
+  id: string,
+  shelf: Shelf,
+  successors: Map<string, string[]>,
+): string | undefined {
+  const [successor, rival] = successors.get(id) ?? [];
+  if (successor === undefined || rival !== undefined || isArchived(id)) return undefined;
+  const isMutual = successors.get(successor)?.includes(id);
+  return isMutual || shelf.page(id).supersededBy !== null ? undefined : successor;
 }
 
 /** `current`, or else why the page's advice no longer stands. */

@@ -1,3 +1,5 @@
+import { LIMITS } from "../limits.ts";
+
 /** One line of a text, by offsets: `end` is before its line ending and `next` after it. */
 export interface Line {
   start: number;
@@ -35,4 +37,9 @@ export function withLineEnding(text: string, ending: string): string {
 export function trimBlankLines(text: string): string {
   const first = text.length - text.trimStart().length;
   return text.slice(text.lastIndexOf("\n", first) + 1).trimEnd();
+}
+
+/** Too long for a library whose time grows faster than its input. */
+export function isLongText(text: string): boolean {
+  return text.length > LIMITS.parsedChars || lineNumberAt(text, text.length) > LIMITS.parsedLines;
 }

@@ -1,5 +1,9 @@
+/** Comparing two names takes the product of their lengths, and nobody types a longer one. */
+const LONGEST_NAME = 200;
+
 /** The candidate that `name` is most likely a slip for, if any is close. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
   const wanted = name.toLowerCase();
   const allowed = Math.max(2, Math.floor(wanted.length / 3));
   let best: string | undefined;

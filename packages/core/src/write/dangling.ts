@@ -1,4 +1,4 @@
-import { findLinks } from "../page/links.ts";
+import { findLinks, MOST_REPORTED_LINKS } from "../page/links.ts";
 import { slugOf } from "../page/rules.ts";
 import { shellWord } from "../text/shell.ts";
 import type { Draft } from "./plan.ts";
@@ -8,8 +8,10 @@ export function reportNewDanglingLinks(draft: Draft, id: string): void {
   const targets = (text = "") => new Set(findLinks(text).map((link) => link.target));
   const after = targets(draft.text(id));
   const before = after.size > 0 ? targets(draft.shelf.text(id)) : after;
-  for (const target of after) {
-    if (before.has(target) || target === id || target === slugOf(id) || draft.shelf.find(target)) continue;
+  const dangling = [...after].filter(
+    (target) => !before.has(target) && target !== id && target !== slugOf(id) && !draft.shelf.find(target),
+  );
+  for (const target of dangling.slice(0, MOST_REPORTED_LINKS)) {
     draft.notify({
       code: "dangling_link",
       message: `${id} links to [[${target}]], which is not a page`,

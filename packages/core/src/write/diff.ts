@@ -1,26 +1,44 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatchHunk, structuredPatch } from "diff";
 import type { Edit } from "./plan.ts";
+
+/** Finding the shortest diff takes the square of this. Past it, all the lines are shown as replaced. */
+const MOST_CHANGED_LINES = 2000;
+
+type Pair = [before: string, after: string];
 
 /** Edits as one unified diff, with paths relative to the store. */
 export function formatDiff(edits: readonly Edit[]): string {
   const patches = edits.map(({ id, before, after }) => {
     const from = before === undefined ? "/dev/null" : `a/${id}.md`;
     const to = after === undefined ? "/dev/null" : `b/${id}.md`;
-    const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-    return createTwoFilesPatch(from, to, before ?? "", after ?? "", undefined, undefined, options);
+    return unifiedDiff([from, to], [before ?? "", after ?? ""], { stripTrailingCr: false });
   });
   return patches.join("");
 }
 
 /** Two versions of cited code, under labels that say which is which. */
-export function formatChange(before: string, after: string, labels: [before: string, after: string]): string {
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, stripTrailingCr: true };
-  return createTwoFilesPatch(
-    ...labels,
-    `${before.trimEnd()}\n`,
-    `${after.trimEnd()}\n`,
-    undefined,
-    undefined,
-    options,
-  );
+export function formatChange(before: string, after: string, labels: Pair): string {
+  return unifiedDiff(labels, [`${before.trimEnd()}\n`, `${after.trimEnd()}\n`], { stripTrailingCr: true });
+}
+
+function unifiedDiff(labels: Pair, texts: Pair, options: { stripTrailingCr: boolean }): string {
+  const bounded = { ...options, context: 3, maxEditLength: MOST_CHANGED_LINES };
+  const patch = structuredPatch(...labels, ...texts, undefined, undefined, bounded) ?? {
+    ...structuredPatch(...labels, "", ""),
+    hunks: [wholeReplacement(texts)],
+  };
+  return formatPatch(patch, FILE_HEADERS_ONLY);
+}
+
+function wholeReplacement([before, after]: Pair): StructuredPatchHunk {
+  const linesOf = (text: string, sign: string) =>
+    (text === "" ? [] : text.replace(/\n$/, "").split("\n")).map((line) => sign + line);
+  const [removed, added] = [linesOf(before, "-"), linesOf(after, "+")];
+  return {
+    oldStart: 1,
+    oldLines: removed.length,
+    newStart: 1,
+    newLines: added.length,
+    lines: removed.concat(added),
+  };
 }

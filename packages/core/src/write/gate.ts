@@ -1,5 +1,7 @@
 import { LoreError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 import { findConflict } from "../page/conflict.ts";
+import { findExcess } from "../page/over-limit.ts";
 import { parsePage } from "../page/page.ts";
 import { countChars, isArchived, KINDS, MIN_BODY_CHARS, PAGE_FORMAT, slugOf } from "../page/rules.ts";
 import { nearest } from "../text/nearest.ts";
@@ -16,6 +18,10 @@ export function checkNewId(id: string, retry: (id: string) => string): void {
   if (id.length > LONGEST_SLUG || !parts.every((part) => KEBAB.test(part))) {
     const rule = `lower-case letters and digits joined by single hyphens, at most ${LONGEST_SLUG} characters`;
     throw new LoreError("bad_slug", `the slug "${id}" is not kebab-case (${rule})`, retry(suggestSlug(id)));
+  }
+  if (parts.length - 1 > LIMITS.nesting) {
+    const message = `the slug "${id}" is over ${LIMITS.nesting} folders deep`;
+    throw new LoreError("bad_slug", message, retry(slugOf(id)));
   }
   if (isArchived(id) || /^(?:memory|readme)$/.test(slugOf(id)) || parts.some((part) => DEVICE.test(part))) {
     throw new LoreError("reserved_slug", `the slug "${id}" is reserved`, retry(`${parts.join("-")}-notes`));
@@ -62,8 +68,16 @@ export function checkLength(id: string, body: string): void {
   );
 }
 
+export function checkSize(name: string, text: string): void {
+  const excess = findExcess(text);
+  if (excess === undefined) return;
+  const fix = "split it into pages, or keep the bulk in a file and cite that with --source";
+  throw new LoreError("text_too_long", `${name} has ${excess}`, fix);
+}
+
 /** Refuses to rewrite a page where that could lose what this version cannot read. */
 export function checkRewritable(id: string, text: string): void {
+  checkSize(id, text);
   const conflict = findConflict(text);
   if (conflict !== undefined) {
     throw new LoreError(
@@ -73,6 +87,14 @@ export function checkRewritable(id: string, text: string): void {
     );
   }
   checkFormat(id, text);
+}
+
+export function isRewritable(text: string): boolean {
+  return (
+    findExcess(text) === undefined &&
+    findConflict(text) === undefined &&
+    parsePage(text).format <= PAGE_FORMAT
+  );
 }
 
 export function checkFormat(id: string, text: string): void {

@@ -1,7 +1,8 @@
+import { LIMITS } from "../limits.ts";
 import { endOfContent, labelOf, nearestSection, readLayout, type Section } from "../page/sections.ts";
 import { trimBlankLines, withLineEnding } from "../text/lines.ts";
 import { applySplices, type Splice } from "../text/splice.ts";
-import { namesakes, ownEnd, type Piece, pairPieces, splitPieces, subsectionsOf } from "./pieces.ts";
+import { namesakesAmong, ownEnd, type Piece, pairPieces, splitPieces, subsectionsOf } from "./pieces.ts";
 
 /** What an amendment did to one section. */
 export interface SectionChange {
@@ -21,6 +22,8 @@ export interface Merge {
   swallowedAt?: number;
   /** A subheading that the amendment gives without its parent, and that several parents have. */
   ambiguous?: string;
+  /** The body or the amendment has more sections than are compared, so nothing was merged. */
+  hasTooManySections?: boolean;
 }
 
 interface Stored {
@@ -29,6 +32,8 @@ interface Stored {
 }
 
 const INTRODUCTION = "(introduction)";
+/** An amendment with more sections is a rewrite, and looking for near headings would be most of its time. */
+const MOST_NEAR_MATCHES = 20;
 
 /** Trims a body, and closes a fence or comment that it leaves open so that it cannot hide what follows. */
 export function tidyBody(body: string): string {
@@ -46,16 +51,21 @@ export function mergeBody(
   const { sections, unclosed } = readLayout(body);
   const stored = { body, sections };
   const bodyEnd = endOfContent(body, body.length);
-  const pairings = pairPieces(splitPieces(amendment), sections);
   const merge: Merge = { body, changes: [] };
+  const given = readLayout(amendment).sections;
+  if (Math.max(sections.length, given.length) > LIMITS.sections)
+    return { ...merge, hasTooManySections: true };
+  const pairings = pairPieces(splitPieces(amendment, given), sections);
+  const targets = new Set(pairings.map(({ target }) => target));
+  const namesakesOf = namesakesAmong(sections);
   const splices: Splice[] = [];
   let added = "";
 
   for (const { target, pieces } of pairings) {
     const [first] = pieces;
     if (target) {
-      const isLeftOver = (namesake: Section) => !pairings.some((pairing) => pairing.target === namesake);
-      if (target.depth > 2 && namesakes(target, sections).some(isLeftOver)) merge.ambiguous = labelOf(target);
+      if (target.depth > 2 && namesakesOf(target).some((namesake) => !targets.has(namesake)))
+        merge.ambiguous = labelOf(target);
       splices.push(...(options.append ? appendTo(target, pieces, stored) : [replace(target, pieces)]));
       merge.changes.push(
         options.append
@@ -64,7 +74,7 @@ export function mergeBody(
       );
     } else if (first.section || options.append) {
       added += asBlock(first.text);
-      merge.changes.push(addition(first, stored));
+      merge.changes.push(addition(first, stored, merge.changes.length < MOST_NEAR_MATCHES));
     } else {
       const splice = replaceIntroduction(first.text, stored);
       splices.push(splice);
@@ -125,12 +135,13 @@ function replaceIntroduction(text: string, { body, sections }: Stored): Splice {
 function replacement(target: Section, pieces: Piece[], { sections }: Stored): SectionChange {
   const before = subsectionsOf(target, sections);
   const after = before.length > 0 ? pieces.flatMap((piece) => readLayout(piece.content).sections) : [];
-  const dropped = before.filter((section) => namesakes(section, after).length === 0).map(labelOf);
+  const keptAs = namesakesAmong(after);
+  const dropped = before.filter((section) => keptAs(section).length === 0).map(labelOf);
   return { action: "replaced", section: labelOf(target), ...(dropped.length > 0 && { dropped }) };
 }
 
-function addition({ section }: Piece, { sections }: Stored): SectionChange {
-  const near = section && nearestSection(section.title, sections);
+function addition({ section }: Piece, { sections }: Stored, namesNear: boolean): SectionChange {
+  const near = section && namesNear ? nearestSection(section.title, sections) : undefined;
   const place = section ?? sections.at(-1);
   return {
     action: "appended",

@@ -1,4 +1,6 @@
-import { endOfContent, readLayout, type Section, sameTitle } from "../page/sections.ts";
+import { endOfContent, labelOf, readLayout, type Section } from "../page/sections.ts";
+import { caseless } from "../text/compare.ts";
+import { groupBy } from "../text/group-by.ts";
 import { trimBlankLines } from "../text/lines.ts";
 
 /** A stretch of an amendment that is merged as one: a section, or the text above the first heading. */
@@ -15,8 +17,7 @@ export interface Pairing {
   pieces: [Piece, ...Piece[]];
 }
 
-export function splitPieces(amendment: string): Piece[] {
-  const { sections } = readLayout(amendment);
+export function splitPieces(amendment: string, sections = readLayout(amendment).sections): Piece[] {
   const introduction = trimBlankLines(amendment.slice(0, sections[0]?.start));
   const pieces: Piece[] = introduction === "" ? [] : [{ text: introduction, content: introduction }];
   let covered = 0;
@@ -36,20 +37,30 @@ export function splitPieces(amendment: string): Piece[] {
  */
 export function pairPieces(pieces: Piece[], sections: Section[]): Pairing[] {
   const pairings: Pairing[] = [];
+  const namesakesOf = namesakesAmong(sections);
+  const amended = new Set<Section>();
+  const latest = new Map<Section[], Pairing>();
   for (const piece of pieces) {
-    const same = namesakes(piece.section, sections);
-    const free = same.find((stored) => !pairings.some(({ target }) => target && overlap(target, stored)));
-    const repeated = pairings.findLast(({ target }) => target && same.includes(target));
-    if (!free && repeated) repeated.pieces.push(piece);
-    else pairings.push({ target: free, pieces: [piece] });
+    const same = namesakesOf(piece.section);
+    const free = same.find((stored) => !amended.has(stored));
+    const repeated = latest.get(same);
+    if (!free && repeated) {
+      repeated.pieces.push(piece);
+      continue;
+    }
+    const pairing: Pairing = { target: free, pieces: [piece] };
+    pairings.push(pairing);
+    if (!free) continue;
+    latest.set(same, pairing);
+    for (const stored of sections) if (overlap(free, stored)) amended.add(stored);
   }
   return pairings;
 }
 
-export function namesakes(section: Section | undefined, sections: Section[]): Section[] {
-  return sections.filter(
-    (stored) => stored.depth === section?.depth && sameTitle(stored.title, section.title),
-  );
+/** Looks up those of `sections` that have a section's heading. One heading always gets the same array. */
+export function namesakesAmong(sections: Section[]): (section: Section | undefined) => Section[] {
+  const byLabel = groupBy(sections, (section) => caseless(labelOf(section)));
+  return (section) => (section && byLabel.get(caseless(labelOf(section)))) ?? [];
 }
 
 export function subsectionsOf(parent: Section, sections: Section[]): Section[] {

@@ -1,6 +1,7 @@
 import { LoreError } from "../errors.ts";
 import type { Codebase } from "../freshness/codebase.ts";
 import { recordNewCitations } from "../freshness/record.ts";
+import { formatCount, LIMITS } from "../limits.ts";
 import { findConflict } from "../page/conflict.ts";
 import { bodyStartOf } from "../page/frontmatter.ts";
 import { addComment, setEntry, setList, setValue, yamlQuoted, yamlScalar } from "../page/frontmatter-edit.ts";
@@ -40,6 +41,7 @@ export interface WriteContext {
 
 /** Gates a write and returns its edits. It throws a `LoreError` for a write that is refused. */
 export function planWrite(request: WriteRequest, { shelf, sources, codebase, now }: WriteContext): WritePlan {
+  gate.checkSize("the body", request.body ?? "");
   const submission = readSubmission(request);
   const id = targetOf(shelf, request.slug, submission);
   const before = shelf.text(id);
@@ -63,6 +65,7 @@ export function planWrite(request: WriteRequest, { shelf, sources, codebase, now
   const cited = codebase ? recordNewCitations(merged.text, shelf.page(id), codebase) : merged.text;
   text = merged.text === before ? before : setValue(cited, "updated", today);
   if (before === undefined) text = setValue(text, "verified", today);
+  gate.checkSize(id, text);
   const page = parsePage(text);
   gate.checkLength(id, page.body);
 
@@ -142,10 +145,18 @@ function applyFields(
 function amend(id: string, text: string, amendment: string, { append = false }: WriteRequest) {
   const start = bodyStartOf(text);
   const ending = lineEndingOf(text);
-  const { body, changes, swallowedAt, ambiguous } = mergeBody(text.slice(start), amendment, {
-    append,
-    ending,
-  });
+  const { body, changes, swallowedAt, ambiguous, hasTooManySections } = mergeBody(
+    text.slice(start),
+    amendment,
+    {
+      append,
+      ending,
+    },
+  );
+  if (hasTooManySections) {
+    const message = `${id} or its amendment has over ${formatCount(LIMITS.sections)} sections`;
+    throw new LoreError("text_too_long", message, `split it into pages, or lore edit ${shellWord(id)}`);
+  }
   if (ambiguous !== undefined) {
     const fix = `${gate.writeCommand(id)} … with the heading above "${ambiguous}" in the body too, or lore edit ${shellWord(id)}`;
     throw new LoreError("ambiguous_section", `${id} has "${ambiguous}" in more than one place`, fix);

@@ -1,12 +1,15 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, writeSync } from "node:fs";
+import { LIMITS } from "@lore/core/internal";
 import { attempt } from "./attempt.ts";
 
 /** A repository can commit a symlink under any name, and opening a FIFO would wait for ever. */
 export const PLAIN = (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
-/** The bytes of a regular file, or nothing for any other kind of entry and for one that cannot be read. */
-export function readPlainFile(path: string): Buffer | undefined {
-  return withPlainFile(path, constants.O_RDONLY, (file) => readFileSync(file));
+/** The bytes of a regular file, or nothing for any other kind of entry and for one that is too large or cannot be read. */
+export function readPlainFile(path: string, mostBytes: number = LIMITS.fileBytes): Buffer | undefined {
+  return withPlainFile(path, constants.O_RDONLY, (file, size) =>
+    size > mostBytes ? undefined : readFileSync(file),
+  );
 }
 
 /** Appends in one write, so that parallel lines do not mix. Returns the size before, if it worked. */

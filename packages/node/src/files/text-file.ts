@@ -1,8 +1,8 @@
 import { decodeForEditing, decodeForReading } from "./encoding.ts";
 import { readPlainFile } from "./plain-file.ts";
 
-export function readForReading(path: string): string | undefined {
-  const bytes = readPlainFile(path);
+export function readForReading(path: string, mostBytes?: number): string | undefined {
+  const bytes = readPlainFile(path, mostBytes);
   return bytes && decodeForReading(bytes);
 }
 

@@ -41,7 +41,15 @@ export function startGit(
 }
 
 function argumentsFor(folder: string, args: readonly string[]): string[] {
-  const settings = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+  // A clone can hold a bare repository as a folder, with settings that name commands. Git must not take it for ours.
+  const settings = [
+    "-c",
+    "safe.bareRepository=explicit",
+    "-c",
+    "core.fsmonitor=false",
+    "-c",
+    "core.quotePath=false",
+  ];
   return ["-C", folder, "--no-replace-objects", ...settings, ...args];
 }
 

@@ -7,6 +7,8 @@ import { readPlainFile } from "../files/plain-file.ts";
 const UNKNOWN_OWNER_MS = 30_000;
 /** Allows for a clock that was set since the machine or the process started. */
 const CLOCK_SLACK_MS = 60_000;
+/** A lock dated further ahead than two machines' clocks differ would never grow old. */
+const FAR_FUTURE_MS = 3_600_000;
 
 export interface Holding {
   /** Differs from one taking of a lock to the next. */
@@ -29,7 +31,8 @@ export function readHolding(lockPath: string): Holding | undefined {
     token: `${stats.ino} ${stats.mtimeMs} ${owner}`,
     owner,
     isAbandoned() {
-      if (host !== hostname()) return Date.now() - stats.mtimeMs > UNKNOWN_OWNER_MS;
+      const age = Date.now() - stats.mtimeMs;
+      if (host !== hostname()) return age > UNKNOWN_OWNER_MS || age < -FAR_FUTURE_MS;
       // Process ids come round again after a reboot, and in every new container.
       if (isOlderThan(Number(pid) === process.pid ? process.uptime() : uptime())) return true;
       return !isRunning(Number(pid));

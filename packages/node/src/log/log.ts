@@ -3,6 +3,7 @@ import { LoreError } from "@lore/core";
 import { localTimestamp, redact, type TraceEvent } from "@lore/core/internal";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
+import { entryAt } from "../files/paths.ts";
 import { appendPlainFile, readPlainFile } from "../files/plain-file.ts";
 import type { Context } from "../settings/context.ts";
 import { hideLog, LOG_FILE } from "../store/ignore-file.ts";
@@ -94,7 +95,8 @@ function shorten(value: unknown, longestList: number): unknown {
 
 /** A line that another process appends meanwhile can be lost, which is cheaper than a lock on every search. */
 function dropOlderHalf(path: string): void {
-  const log = readPlainFile(path);
-  if (!log || log.length <= LARGEST_LOG_BYTES) return;
+  // One that is too large to read is not of lore's making, and is begun anew.
+  const log = readPlainFile(path) ?? Buffer.of();
+  if ((entryAt(path)?.size ?? 0) <= LARGEST_LOG_BYTES) return;
   attempt(() => replaceFile(path, log.subarray(log.indexOf("\n", -LARGEST_LOG_BYTES / 2) + 1), 0o600));
 }

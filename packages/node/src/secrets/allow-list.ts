@@ -1,8 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { LoreError } from "@lore/core";
-import type { AllowList } from "@lore/core/internal";
+import { type AllowList, LIMITS } from "@lore/core/internal";
 
-const TIMEOUT_MS = 2000;
 const FIX = 'edit "secretAllow" in .lore.json, or in config.json under LORE_HOME, then run this again';
 
 /** The expressions may come from a cloned repository, and only `node:vm` can stop one that runs away. */
@@ -11,10 +10,14 @@ export function withAllowList<T>(sources: readonly string[], use: (allows: Allow
   const run = () => use((text) => patterns.some((pattern) => pattern.test(text)));
   if (patterns.length === 0) return run();
   try {
-    return runInNewContext("run()", { run }, { timeout: TIMEOUT_MS });
+    return runInNewContext("run()", { run }, { timeout: LIMITS.secretAllowMs });
   } catch (error) {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new LoreError("bad_settings", `"secretAllow" took over ${TIMEOUT_MS / 1000} s to match`, FIX);
+    throw new LoreError(
+      "bad_settings",
+      `"secretAllow" took over ${LIMITS.secretAllowMs / 1000} s to match`,
+      FIX,
+    );
   }
 }
 

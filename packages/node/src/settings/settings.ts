@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { DEFAULT_SETTINGS, parseSettings, type Settings } from "@lore/core/internal";
-import { realPath } from "../files/paths.ts";
+import { DEFAULT_SETTINGS, formatBytes, LIMITS, parseSettings, type Settings } from "@lore/core/internal";
+import { entryAt, realPath } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import type { Context } from "./context.ts";
 
@@ -14,7 +14,21 @@ export function readSettings(root: string | undefined, context: Context): Settin
     ...(root ? [join(root, ".lore.json")] : []),
   ];
   const layers = files.map((file) => {
-    const { settings, faults } = parseSettings(readForReading(file) ?? "", file);
+    const entry = entryAt(file);
+    if (!entry) return {};
+    const text = readForReading(file, LIMITS.settingsBytes);
+    if (text === undefined) {
+      const fault =
+        entry.size > LIMITS.settingsBytes
+          ? `is over ${formatBytes(LIMITS.settingsBytes)}`
+          : "is not a readable regular file";
+      context.notify({
+        code: "bad_settings",
+        message: `${file} ${fault}, so it was passed over`,
+        fix: `replace ${file}`,
+      });
+    }
+    const { settings, faults } = parseSettings(text ?? "", file);
     faults.forEach(context.notify);
     return settings;
   });

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
-import { ARCHIVE, type Stamp } from "@lore/core/internal";
+import { LoreError } from "@lore/core";
+import { ARCHIVE, formatBytes, formatCount, LIMITS, type Stamp } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { entryAt } from "../files/paths.ts";
 import { lstatFor, type QuickStat, typeOf } from "../files/quick-stat.ts";
@@ -19,8 +20,6 @@ export interface Stray {
   reason: string;
 }
 
-export const LARGEST_PAGE_BYTES = 8 << 20;
-
 const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 const NOT_A_PAGE = /^memory\.md$|(?:^|\/)readme\.md$/i;
 
@@ -34,11 +33,18 @@ export function scanPages(
 ): Stray[] {
   const strays: Stray[] = [];
   const folders = [""];
+  let count = 0;
   for (const prefix of folders) {
+    if (prefix.split("/").length - 1 > LIMITS.nesting) {
+      strays.push({ name: prefix, reason: `it is over ${LIMITS.nesting} folders deep` });
+      continue;
+    }
     const folder = `${dir}${sep}${prefix}`;
     const entries = attempt(() => readdirSync(folder));
     if (!entries && entryAt(folder))
       strays.push({ name: prefix || ".", reason: "the folder cannot be read" });
+    count += entries?.length ?? 0;
+    if (count > LIMITS.files) throw tooManyFiles(dir);
     const lstat = lstatFor(entries?.length ?? 0, dir);
     for (const entry of entries ?? []) {
       const name = prefix + entry;
@@ -52,7 +58,7 @@ export function scanPages(
       if (!stat) continue;
       const type = typeOf(stat);
       const isNamedRight = entry.endsWith(".md") || (inPlace && ANY_MARKDOWN.test(entry));
-      if (type === "file" && isNamedRight && stat.size <= LARGEST_PAGE_BYTES) visit(name, stat);
+      if (type === "file" && isNamedRight && stat.size <= LIMITS.pageBytes) visit(name, stat);
       else if (type === "folder") {
         if (name !== ARCHIVE || inPlace || archived) folders.push(`${name}/`);
       } else if (ANY_MARKDOWN.test(entry)) strays.push({ name, reason: whyNotAPage(stat) });
@@ -61,11 +67,17 @@ export function scanPages(
   return strays;
 }
 
+/** An answer from some of the pages would pass for an answer from all. */
+function tooManyFiles(dir: string): LoreError {
+  const message = `${dir} has over ${formatCount(LIMITS.files)} files and folders`;
+  return new LoreError("too_many_files", message, "name a smaller folder, or move out what is not a page");
+}
+
 function whyNotAPage(stat: QuickStat): string {
   if (typeOf(stat) !== "file")
     return typeOf(stat) === "symlink" ? "it is a symlink" : "it is not a regular file";
-  return stat.size > LARGEST_PAGE_BYTES
-    ? `it is over ${LARGEST_PAGE_BYTES >> 20} MiB`
+  return stat.size > LIMITS.pageBytes
+    ? `it is over ${formatBytes(LIMITS.pageBytes)}`
     : "a page's name ends in .md";
 }
 

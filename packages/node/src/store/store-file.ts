@@ -1,14 +1,16 @@
-import { closeSync, constants, fsyncSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fsyncSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LoreError } from "@lore/core";
 import { asAppendix, shellWord } from "@lore/core/internal";
 import { StagedFile } from "../files/atomic.ts";
+import { attempt } from "../files/attempt.ts";
 import { decodeForEditing, encode, encodingOf } from "../files/encoding.ts";
 import { entryAt } from "../files/paths.ts";
 import { PLAIN, readPlainFile } from "../files/plain-file.ts";
 import { type Lock, lockFile } from "../lock/lock.ts";
 import type { Context } from "../settings/context.ts";
 import { ensureStore } from "./create.ts";
+import { limitOf, tooLarge } from "./file-limits.ts";
 import type { Store } from "./store.ts";
 import { asStoreError } from "./transaction.ts";
 
@@ -30,8 +32,9 @@ export class StoreFile {
   /** Nothing if it is missing. Anything but a readable regular file is refused. */
   bytes(): Buffer | undefined {
     const entry = entryAt(this.path);
-    const bytes = entry && readPlainFile(this.path);
+    const bytes = entry && readPlainFile(this.path, limitOf(this.path));
     if (bytes || !entry || !entryAt(this.path)) return bytes;
+    if (entry.isFile()) this.#checkSize(entry.size);
     const path = shellWord(this.path);
     const [fault, fix] = entry.isFile()
       ? ["cannot be read", `check the permissions of ${path}`]
@@ -65,15 +68,20 @@ export class StoreFile {
     const old = this.bytes() ?? Buffer.of();
     const encoding = encodingOf(old);
     const bytes = encode(asAppendix(decodeForEditing(old), lines), encoding);
+    // UTF-16 comes with a byte order mark, which the file has already.
+    const added = encoding === "utf8" ? bytes : bytes.subarray(2);
+    this.#checkSize(old.length + added.length, "would be");
     const file = openSync(
       this.path,
       constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | PLAIN,
       this.#mode,
     );
     try {
-      // UTF-16 comes with a byte order mark, which the file has already.
-      writeFileSync(file, encoding === "utf8" ? bytes : bytes.subarray(2));
+      writeFileSync(file, added);
       fsyncSync(file);
+    } catch (error) {
+      attempt(() => this.#takeBack(file, old.length, added));
+      throw error;
     } finally {
       closeSync(file);
     }
@@ -86,10 +94,12 @@ export class StoreFile {
       const before = decodeForEditing(old);
       const plan = await change(before);
       if (plan.after === before) return plan;
+      const bytes = encode(plan.after, encodingOf(old));
+      this.#checkSize(bytes.length, "would be");
       const entry = entryAt(this.path);
       const staged = new StagedFile(this.path, entry ? entry.mode & 0o777 : this.#mode);
       try {
-        staged.write(encode(plan.after, encodingOf(old)), { durable: true });
+        staged.write(bytes, { durable: true });
         if (!this.#lock.isHeld() || this.read() !== before) continue;
         staged.commit();
         return plan;
@@ -99,5 +109,17 @@ export class StoreFile {
     }
     const message = `another program keeps changing ${this.path}, so it was not written`;
     throw new LoreError("lock_timeout", message, "run the command again");
+  }
+
+  /** A full disk leaves part of a line. It stays if another program has written after it. */
+  #takeBack(file: number, from: number, added: Buffer): void {
+    const tail = readPlainFile(this.path)?.subarray(from);
+    if (tail?.equals(added.subarray(0, tail.length))) ftruncateSync(file, from);
+  }
+
+  #checkSize(size: number, verb = "is"): void {
+    if (size <= limitOf(this.path)) return;
+    const { message, fix } = tooLarge(this.path, verb);
+    throw new LoreError("file_unusable", message, fix);
   }
 }

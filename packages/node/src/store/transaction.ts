@@ -1,7 +1,7 @@
 import { mkdirSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LoreError } from "@lore/core";
-import { type Edit, type Plan, type Shelf, shellWord } from "@lore/core/internal";
+import { type Edit, formatBytes, LIMITS, type Plan, type Shelf, shellWord } from "@lore/core/internal";
 import { StagedFile } from "../files/atomic.ts";
 import { systemCode } from "../files/attempt.ts";
 import { decodeForEditing, encode, encodingOf } from "../files/encoding.ts";
@@ -14,7 +14,6 @@ import { removeLeftovers } from "../lock/leftovers.ts";
 import { type Lock, lockFile } from "../lock/lock.ts";
 import type { Context } from "../settings/context.ts";
 import { ensureStore } from "./create.ts";
-import { LARGEST_PAGE_BYTES } from "./scan.ts";
 import { openShelf } from "./shelf.ts";
 import { pagePath, type Store } from "./store.ts";
 
@@ -134,10 +133,10 @@ function isAsPlanned(store: Store, { id, before }: Edit): boolean {
 
 /** A new page must not replace, or be written through, something that was not read as a page. */
 function checkTarget(store: Store, { id, before, after }: Edit): void {
-  if (Buffer.byteLength(after ?? "") > LARGEST_PAGE_BYTES) {
-    const message = `${id} would be over ${LARGEST_PAGE_BYTES >> 20} MiB, and so would not be searched`;
+  if (Buffer.byteLength(after ?? "") > LIMITS.pageBytes) {
+    const message = `${id} would be over ${formatBytes(LIMITS.pageBytes)}, and so would not be searched`;
     throw new LoreError(
-      "page_unusable",
+      "text_too_long",
       message,
       "split it into pages, or cite the large text with --source",
     );
@@ -147,7 +146,7 @@ function checkTarget(store: Store, { id, before, after }: Edit): void {
   const folders = [...id.matchAll(/\//g)].map((slash) => join(store.dir, id.slice(0, slash.index)));
   const entry = entryAt(path);
   // A readable page that appeared just now is another writer's, and the next round amends it.
-  const isBlocked = entry && (entry.size > LARGEST_PAGE_BYTES || !readPlainFile(path));
+  const isBlocked = entry && (entry.size > LIMITS.pageBytes || !readPlainFile(path));
   const blocker = isBlocked ? path : folders.find((folder) => entryAt(folder)?.isDirectory() === false);
   if (blocker === undefined) return;
   const fix = `move it aside: mv ${shellWord(blocker)} ${shellWord(`${blocker}.old`)}`;

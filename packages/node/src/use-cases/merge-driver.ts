@@ -1,12 +1,13 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { LoreError } from "@lore/core";
-import { mergePage } from "@lore/core/internal";
+import { LIMITS, mergePage } from "@lore/core/internal";
+import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
 import { decodeForEditing, encode, encodingOf } from "../files/encoding.ts";
+import { realPath } from "../files/paths.ts";
 import { mergeAsText } from "../git/merge-file.ts";
 import { type LoreOptions, resolveContext } from "../settings/context.ts";
-import { LARGEST_PAGE_BYTES } from "../store/scan.ts";
 
 export interface MergeDriverOptions extends LoreOptions {
   base: string;
@@ -24,19 +25,19 @@ export interface MergeDriverResult {
 export function mergePageFiles(options: MergeDriverOptions): MergeDriverResult {
   const context = resolveContext(options);
   const pathOf = (version: "base" | "ours" | "theirs") => resolve(context.cwd, options[version]);
-  const merged = mergeBytes(read(pathOf("base")), read(pathOf("ours")), read(pathOf("theirs")));
+  const [base, ours, theirs] = [read(pathOf("base")), read(pathOf("ours")), read(pathOf("theirs"))];
+  const merged = base && ours && theirs && mergeBytes(base, ours, theirs);
   if (!merged) {
     const isClean = mergeAsText(pathOf("base"), pathOf("ours"), pathOf("theirs"), context);
     return { merged_as: "text", conflicted: !isClean };
   }
-  writeFileSync(pathOf("ours"), merged.bytes);
+  replaceFile(realPath(pathOf("ours")), merged.bytes, statSync(pathOf("ours")).mode & 0o777);
   return { merged_as: "page", conflicted: merged.isConflicted };
 }
 
 function mergeBytes(base: Buffer, ours: Buffer, theirs: Buffer) {
   const encoding = encodingOf(ours);
   if (encodingOf(theirs) !== encoding) return undefined;
-  if ([base, ours, theirs].some(({ length }) => length > LARGEST_PAGE_BYTES)) return undefined;
   const merged = mergePage({
     base: decodeForEditing(base),
     ours: decodeForEditing(ours),
@@ -45,7 +46,9 @@ function mergeBytes(base: Buffer, ours: Buffer, theirs: Buffer) {
   return merged && { bytes: encode(merged.text, encoding), isConflicted: merged.isConflicted };
 }
 
-function read(path: string): Buffer {
+/** Nothing for a file that is too large to be a page. */
+function read(path: string): Buffer | undefined {
+  if ((attempt(() => statSync(path).size) ?? 0) > LIMITS.pageBytes) return undefined;
   const bytes = attempt(() => readFileSync(path));
   if (!bytes) throw new LoreError("usage", `${path} cannot be read`, "lore merge-driver --help");
   return bytes;

@@ -41,7 +41,7 @@ export async function tableOfContents(options: TocOptions = {}): Promise<TocResu
   const linked = pathWithin(store.dir, path) ? store : { dir: store.place };
   const text = formatToc(
     shelf.ids
-      .filter((id) => !isArchived(id))
+      .filter((id) => !isArchived(id) && shelf.text(id) !== undefined)
       .map((id) => ({
         title: shelf.page(id).title || slugOf(id),
         kind: shelf.page(id).kind,

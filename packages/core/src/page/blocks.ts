@@ -1,0 +1,99 @@
+import type { Nodes } from "mdast";
+import { LIMITS } from "../limits.ts";
+import { isLongText, type Line, lineAt, splitLines } from "../text/lines.ts";
+import { parseMarkdown, rangeOf } from "./markdown.ts";
+import { scanOutline } from "./outline.ts";
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface Blocks {
+  headings: (Range & { depth: number })[];
+  /** The start of a block that runs to the end, and would swallow whatever followed it. */
+  unclosedAt: number | undefined;
+}
+
+/** If this does not come out as a heading, a block was left open. */
+const PROBE = "\n\n# end";
+const LINE_PREFIX = /^[-+*>\d.) \t]+/gm;
+const CONTAINER = />|[-+*.)][ \t]| {4}|\t/g;
+/** Quotes, list items and indents, counted once for each line that they hold. */
+const MOST_CONTAINERS = 2 * LIMITS.parsedLines;
+
+/** The top-level headings of a body, by offsets. */
+export function findBlocks(body: string): Blocks {
+  return suitsParser(body) ? parseBlocks(body) : scanBlocks(body);
+}
+
+/** The code blocks and code spans of a body, in order. */
+export function findCode(body: string): Range[] {
+  return suitsParser(body) ? codeUnder(parseMarkdown(body)) : scanCode(body);
+}
+
+/** remark-parse takes minutes over a long list, and runs out of stack in a deep one. */
+function suitsParser(body: string): boolean {
+  if (isLongText(body)) return false;
+  const depths = Array.from(body.matchAll(LINE_PREFIX), ([prefix]) => prefix.match(CONTAINER)?.length ?? 0);
+  return (
+    depths.every((depth) => depth <= LIMITS.nesting) &&
+    depths.reduce((sum, depth) => sum + depth, 0) <= MOST_CONTAINERS
+  );
+}
+
+function parseBlocks(body: string): Blocks {
+  const nodes = parseMarkdown(body + PROBE).children;
+  const last = nodes.pop();
+  return {
+    headings: nodes.flatMap((node) =>
+      node.type === "heading" ? { ...rangeOf(node), depth: node.depth } : [],
+    ),
+    unclosedAt: last && last.type !== "heading" ? rangeOf(last).start : undefined,
+  };
+}
+
+export function scanBlocks(body: string): Blocks {
+  const { headings, unclosed } = scanOutline(splitLines(body + PROBE));
+  if (unclosed === undefined) headings.pop();
+  const lineOf = lineFinder(body);
+  return {
+    headings: headings.map(({ depth, line, lastLine }) => ({
+      start: lineOf(line).start,
+      end: lineOf(lastLine).end,
+      depth,
+    })),
+    unclosedAt: unclosed === undefined ? undefined : lineOf(unclosed).start,
+  };
+}
+
+function codeUnder(node: Nodes): Range[] {
+  if (node.type === "code" || node.type === "inlineCode") return [rangeOf(node)];
+  return "children" in node ? node.children.flatMap(codeUnder) : [];
+}
+
+/** Fences, and the spans that close on their own line. */
+function scanCode(body: string): Range[] {
+  const lines = splitLines(body);
+  const { fenced } = scanOutline(lines);
+  const lineOf = lineFinder(body);
+  const code: Range[] = [];
+  for (const [at, text] of lines.entries()) {
+    if (fenced[at]) code.push(lineOf(at));
+    else if (text.includes("`")) {
+      const { start } = lineOf(at);
+      for (const { index, 0: span } of text.matchAll(/(?<!`)`+[^`]+`+/g))
+        code.push({ start: start + index, end: start + index + span.length });
+    }
+  }
+  return code;
+}
+
+/** Finds lines by their index, which must never go down. */
+function lineFinder(text: string): (index: number) => Line {
+  let [line, at] = [lineAt(text, 0), 0];
+  return (index) => {
+    for (; at < index; at++) line = lineAt(text, line.next);
+    return line;
+  };
+}
