@@ -1,4 +1,5 @@
 import { findConflict } from "../page/conflict.ts";
+import { findDoubts } from "../page/doubts.ts";
 import { findEntry, findFrontmatter } from "../page/frontmatter.ts";
 import { findLinks, MOST_REPORTED_LINKS, writtenLinks } from "../page/links.ts";
 import { findExcess } from "../page/over-limit.ts";
@@ -35,6 +36,8 @@ export function findPageProblems(id: string, shelf: Shelf, successors: Map<strin
     const message = `it has ${excess}, so lore neither reads all of it nor rewrites it`;
     found.push({ code: "over_limit", subject: "", line: 1, message, fix: `${edit} and shorten it` });
   }
+  for (const { line, message, fix } of findDoubts(text))
+    found.push({ code: "unclear", subject: message, line, message, fix: `${edit} and ${fix}` });
   const chars = countChars(shelf.page(id).body);
   if (chars < MIN_BODY_CHARS) {
     const message = `it has ${chars} characters, and search skips pages under ${MIN_BODY_CHARS}`;
@@ -66,7 +69,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
     ...(supersededBy === null ? [] : [["superseded_by", supersededBy]]),
   ];
   const found = named.flatMap(([key = "", name = ""]): Found[] => {
-    if (shelf.find(name) !== undefined) return [];
+    if (shelf.resolve(name) !== undefined) return [];
     const message = `its ${key} names "${name}", which is not a page`;
     return [
       {

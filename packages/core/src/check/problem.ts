@@ -13,6 +13,7 @@ export const PROBLEM_CODES = [
   "dangling_link",
   "stub",
   "unstamped_supersession",
+  "unclear",
   "commits_since_verified",
 ] as const;
 
@@ -29,13 +30,20 @@ export interface Problem {
   fix: string;
 }
 
-/** Code changes all the time, and most changes leave a page true. So they alone do not fail a strict check, and nor does a stamp that search does without. */
+/** Code changes all the time, and most changes leave a page true. The others mislead no search. */
+const WARNINGS: ProblemCode[] = [
+  "source_changed",
+  "commits_since_verified",
+  "unstamped_supersession",
+  "unclear",
+];
+
 export function failsStrictCheck({ code }: Pick<Problem, "code">): boolean {
-  return code !== "source_changed" && code !== "commits_since_verified" && code !== "unstamped_supersession";
+  return !WARNINGS.includes(code);
 }
 
-export function worstFirst(problems: readonly Problem[]): Problem[] {
-  const rank = ({ code }: Problem) => PROBLEM_CODES.indexOf(code);
+export function worstFirst<P extends Omit<Problem, "subject">>(problems: readonly P[]): P[] {
+  const rank = ({ code }: P) => PROBLEM_CODES.indexOf(code);
   return problems.toSorted((a, b) => rank(a) - rank(b) || compareText(a.id, b.id) || a.line - b.line);
 }
 

@@ -1,4 +1,5 @@
 import { leadingDate } from "../text/dates.ts";
+import { readDate } from "../text/read-date.ts";
 
 export const JOURNAL_FILE = "journal.jsonl";
 
@@ -34,20 +35,42 @@ export function parseJournal(text: string, firstLine = 1): Journal {
   return journal;
 }
 
-export function formatEntry({ date, type, summary }: JournalEntry): string {
-  return `${JSON.stringify({ date, type, summary })}\n`;
+/** Any further keys follow these three. */
+export function formatEntry({ date, type, summary, ...more }: JournalEntry): string {
+  return `${JSON.stringify({ date, type, summary, ...more })}\n`;
+}
+
+/** An entry with no date, or a future one, sorts with the next one in the file that has a real date, or else as today's. */
+export function withSortDates<E extends JournalEntry>(
+  entries: readonly E[],
+  today: string,
+): { entry: E; sortDate: string }[] {
+  let sortDate = today;
+  return entries
+    .toReversed()
+    .map((entry) => {
+      if (entry.date !== "" && entry.date <= today) sortDate = entry.date;
+      return { entry, sortDate };
+    })
+    .reverse();
 }
 
 function parseEntry(line: string): JournalEntry | undefined {
   try {
-    const { date, type, summary } = JSON.parse(line);
+    const entry = JSON.parse(line);
+    const { date, type, summary } =
+      "summary" in entry && "type" in entry && "date" in entry ? entry : withLowerKeys(entry);
     if (typeof summary !== "string" || summary.trim() === "") return undefined;
     return {
-      date: leadingDate(String(date)),
+      date: leadingDate(String(date)) || readDate(String(date)),
       type: typeof type === "string" && type ? type : "log",
       summary,
     };
   } catch {
     return undefined;
   }
+}
+
+function withLowerKeys(entry: object) {
+  return Object.fromEntries(Object.entries(entry).map(([key, value]) => [key.trim().toLowerCase(), value]));
 }
