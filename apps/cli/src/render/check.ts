@@ -2,9 +2,9 @@ import { FRESHNESS } from "@lore/core/internal";
 import type { CheckResult } from "@lore/node";
 
 export function checkLines(result: CheckResult): string[] {
-  const { problems, fixed, changes } = result;
+  const { problems, changes } = result;
   return [
-    ...fixed.map(describeRepointing),
+    ...repairLines(result),
     ...branchLines(result),
     ...problems.flatMap(({ code, path, line, message, fix }) => [
       `${path}:${line}  ${code}: ${message}`,
@@ -28,10 +28,15 @@ export function annotationLines(result: CheckResult): string[] {
       ({ severity, code, path, line, message, fix }) =>
         `::${severity} file=${property(path)},line=${line},title=${property(`lore: ${code}`)}::${data(`${message}\nfix: ${fix}`)}`,
     ),
-    ...[...result.fixed.map(describeRepointing), ...branchLines(result)].map(
-      (line) => `::notice title=lore::${data(line)}`,
-    ),
+    ...[...repairLines(result), ...branchLines(result)].map((line) => `::notice title=lore::${data(line)}`),
     summaryOf(result),
+  ];
+}
+
+function repairLines({ fixed, stamped }: CheckResult): string[] {
+  return [
+    ...fixed.map(describeRepointing),
+    ...stamped.map(({ id, by }) => `stamped: ${id}, superseded by ${by}`),
   ];
 }
 

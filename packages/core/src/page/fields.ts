@@ -1,7 +1,7 @@
 import { ALIASES, type Field, keyForm } from "./aliases.ts";
 import { type BodyLabels, readBodyLabels } from "./body-labels.ts";
 import { bodyStartOf, type Entry, findFrontmatter } from "./frontmatter.ts";
-import { readLine, readValues } from "./frontmatter-values.ts";
+import { rawValue, readLine, readValues } from "./frontmatter-values.ts";
 
 const NESTED_TYPE = /(?:^|[\s{,])type:[ \t]*["']?([\w-]+)/;
 
@@ -52,7 +52,7 @@ export class Fields {
     return this.#keysOf(field).flatMap((key) => {
       const entry = this.#entries.get(keyForm(key));
       if (!entry) return [];
-      const raw = this.#text.slice(entry.valueStart, entry.end);
+      const raw = rawValue(this.#text, entry);
       return { key: entry.key, items: readValues(this.#text, entry), raw };
     });
   }
@@ -67,6 +67,6 @@ export class Fields {
 
   #nestedType(): string {
     const entry = this.#entries.get("metadata");
-    return (entry && NESTED_TYPE.exec(this.#text.slice(entry.valueStart, entry.end))?.[1]) ?? "";
+    return (entry && NESTED_TYPE.exec(rawValue(this.#text, entry))?.[1]) ?? "";
   }
 }

@@ -1,27 +1,36 @@
 import { parseDocument } from "yaml";
+import { LIMITS } from "../limits.ts";
 import { splitLines } from "../text/lines.ts";
 import type { Entry } from "./frontmatter.ts";
 
 const PLAIN = /^\w(?:[^#:]|:(?=\S)|(?<=\S)#)*$/;
+const DEEP_NESTING = new RegExp(
+  String.raw`(?:[[{]\s*){${LIMITS.nesting + 1}}|(?:[-?] +){${LIMITS.nesting + 1}}`,
+);
 const SIMPLY_QUOTED = /^"[^"\\]*"$/;
 
 /** An entry's value as a list of strings: none for an empty value, one for a scalar. */
 export function readValues(text: string, entry: Entry): string[] {
-  const raw = text.slice(entry.valueStart, entry.end);
+  const raw = rawValue(text, entry);
   const values = readSimple(raw) ?? readStrict(raw) ?? readLenient(raw);
   return values.map((value) => value.trim()).filter((value) => value !== "");
 }
 
 /** An entry's value as one line of text, even where YAML would see a list: `title: [WIP] a, b`. */
 export function readLine(text: string, entry: Entry): string {
-  const raw = text.slice(entry.valueStart, entry.end).trim();
+  const raw = rawValue(text, entry).trim();
   // YAML would end `Fix bug #41` at the hash, but people start a comment with a space after it.
   if (/^[^"'|>#][^\n#]* #[^\s#][^\n]*$/.test(raw) && /^(?:title|name)$/.test(entry.key))
     return raw.replace(/ # .*/, "").trimEnd();
   const value = raw.startsWith("[") ? withoutComment(raw) : readValues(text, entry).join(" ");
   // pagelore quotes without escaping, so a decoded control character was a backslash: "C:\temp".
   const misdecoded = raw.startsWith('"') && /\p{Cc}/u.test(value);
-  return (misdecoded ? unquote(raw) : value).replace(/\s*[\r\n]\s*/g, " ");
+  return (misdecoded ? unquote(raw) : value).replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? " " : space));
+}
+
+/** An entry that ends past the limit is not read. */
+export function rawValue(text: string, { valueStart, end }: Entry): string {
+  return end > LIMITS.frontmatterChars ? "" : text.slice(valueStart, end);
 }
 
 /** The forms that nearly every page uses. They skip the YAML parser, which would dominate indexing. */
@@ -35,6 +44,7 @@ function readSimple(raw: string): string[] | undefined {
 }
 
 function readStrict(raw: string): string[] | undefined {
+  if (raw.length > LIMITS.parsedValueChars || DEEP_NESTING.test(raw)) return undefined;
   try {
     // The failsafe schema keeps `1995` and `no` as the words that were typed.
     const document = parseDocument(`value:${raw}`, { schema: "failsafe", prettyErrors: false });

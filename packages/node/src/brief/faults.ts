@@ -9,8 +9,8 @@ import {
 } from "@lore/core/internal";
 import { readQueue } from "../facts/queue.ts";
 import { entryAt } from "../files/paths.ts";
-import { readForReading } from "../files/text-file.ts";
 import { describeBadLines } from "../journal/bad-lines.ts";
+import { limitOf, readWithinLimit, tooLarge } from "../store/file-limits.ts";
 import { QUEUE_FILE, type Store } from "../store/store.ts";
 
 /** What keeps a store's facts or entries from the agent right now. */
@@ -20,7 +20,7 @@ export function presentFaults(store: Store, badJournalLines: readonly number[]):
   const corrupt = (id: string, message: string): Fault[] => [{ type: "corrupt_file", message, id, scope }];
   const withBadLines = (file: string, lines: readonly number[], what: string) =>
     lines.length === 0 ? [] : corrupt(file, describeBadLines(join(dir, file), lines, what));
-  const facts = readForReading(join(dir, FACTS_FILE)) ?? "";
+  const facts = readWithinLimit(join(dir, FACTS_FILE)) ?? "";
   const [conflict, unclosed] = [findConflict(facts), findUnclosed(facts)];
   return [
     ...[FACTS_FILE, JOURNAL_FILE].flatMap((file) =>
@@ -28,6 +28,10 @@ export function presentFaults(store: Store, badJournalLines: readonly number[]):
         ? corrupt(file, `${join(dir, file)} is not a regular file, so it is not read`)
         : [],
     ),
+    ...[FACTS_FILE, JOURNAL_FILE, QUEUE_FILE].flatMap((file) => {
+      const path = join(dir, file);
+      return (entryAt(path)?.size ?? 0) > limitOf(path) ? corrupt(file, tooLarge(path).message) : [];
+    }),
     ...(conflict === undefined
       ? []
       : corrupt(FACTS_FILE, `${join(dir, FACTS_FILE)} has git conflict markers at line ${conflict}`)),

@@ -12,7 +12,7 @@ import {
 } from "@lore/core/internal";
 import { noteFilesOf } from "../cache/notes.ts";
 import { entryAt } from "../files/paths.ts";
-import { readForReading } from "../files/text-file.ts";
+import { readWithinLimit } from "../store/file-limits.ts";
 import type { Place } from "../store/place.ts";
 import type { Reading } from "../store/reading.ts";
 
@@ -47,7 +47,7 @@ export function notesOf(
 function factsOf(place: Place): BriefScope["facts"] {
   const name =
     place.inPlace && entryAt(join(place.dir, FOREIGN_FACTS_FILE)) ? FOREIGN_FACTS_FILE : FACTS_FILE;
-  const facts = parseFacts(readForReading(join(place.dir, name)) ?? "");
+  const facts = parseFacts(readWithinLimit(join(place.dir, name)) ?? "");
   return place.inPlace ? facts.map((fact) => ({ ...fact, ...fileOf(place, name) })) : facts;
 }
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { type Brief, FACTS_FILE, JOURNAL_FILE, parseFacts, type Scope } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
-import { readForReading } from "../files/text-file.ts";
 import { readSettings } from "../settings/settings.ts";
+import { readWithinLimit } from "../store/file-limits.ts";
 import type { Reading } from "../store/reading.ts";
 import { type Store, settingsRootOf } from "../store/store.ts";
 
@@ -23,7 +23,7 @@ export function measureScope(store: Store, { usage }: Brief, { settings, context
   const { dir, scope } = store;
   const [facts, journal] = [FACTS_FILE, JOURNAL_FILE].map((name) => {
     const path = join(dir, name);
-    return { path, text: readForReading(path) };
+    return { path, text: readWithinLimit(path) };
   });
   const used = usage.find((each) => each.scope === scope);
   return {

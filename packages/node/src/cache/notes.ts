@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { FACTS_FILE, JOURNAL_FILE, type Part, type Segment } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
+import type { Context } from "../settings/context.ts";
+import { limitOf, tooLarge } from "../store/file-limits.ts";
 import type { Collection } from "../store/scan.ts";
 import { wholePart } from "./segment-files.ts";
 import { stampText, UNSETTLED } from "./settled.ts";
@@ -47,9 +49,14 @@ export function noteFilesOf({ dir, inPlace }: Collection): NoteFiles {
   return { facts: undefined, journal: entryAt(foreign) ? foreign : journal };
 }
 
-/** Nothing for a folder with neither facts nor a journal. */
-export function noteStamps({ facts, journal }: NoteFiles): string | undefined {
-  const entries = [facts, journal].map((path) => (path === undefined ? undefined : entryAt(path)));
+/** Nothing for a folder with neither facts nor a journal. It warns of either if it is too large to be read. */
+export function noteStamps({ facts, journal }: NoteFiles, context: Context): string | undefined {
+  const entries = [facts, journal].map((path) => {
+    if (path === undefined) return undefined;
+    const entry = entryAt(path);
+    if (entry && entry.size > limitOf(path)) context.notify(tooLarge(path));
+    return entry;
+  });
   return entries.some(Boolean)
     ? entries.map((entry) => (entry ? stampText(entry) : "none")).join()
     : undefined;

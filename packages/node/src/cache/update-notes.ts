@@ -1,6 +1,6 @@
 import { hashText, indexNotes, parseFacts, parseJournal, Segment } from "@lore/core/internal";
 import { trySavePrivately } from "../files/atomic.ts";
-import { readForReading } from "../files/text-file.ts";
+import { readWithinLimit } from "../store/file-limits.ts";
 import { type BaseCover, coverOf, type DeltaCover, type NoteFiles, type NoteIndex } from "./notes.ts";
 import { type SegmentFiles, wholePart } from "./segment-files.ts";
 
@@ -35,7 +35,7 @@ export async function notesInMemory(notes: NoteFiles): Promise<NoteIndex> {
 }
 
 function readJournal(notes: NoteFiles): string {
-  return readForReading(notes.journal) ?? "";
+  return readWithinLimit(notes.journal) ?? "";
 }
 
 /** It ends with a whole line, since the last may still be being written. */
@@ -56,7 +56,7 @@ async function indexDelta(notes: NoteFiles, journal: string, stamps: string, bas
   const tail = parseJournal(journal.slice(before.chars), before.lines + 1);
   const badLines = [...before.badLines, ...tail.badLines];
   const cover: DeltaCover = { base: base ? before.hash : null, stamps, badLines };
-  const facts = parseFacts((notes.facts && readForReading(notes.facts)) ?? "");
+  const facts = parseFacts((notes.facts && readWithinLimit(notes.facts)) ?? "");
   const bytes = await indexNotes(JSON.stringify(cover), facts, tail.entries);
   const parts = [...(base ? [base] : []), Segment.fromBytes(bytes)].map(wholePart);
   return { bytes, index: { parts, badLines } };

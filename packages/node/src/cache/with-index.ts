@@ -90,7 +90,7 @@ export class Indexes {
 
   async #openNotes(collection: Collection): Promise<NoteIndex> {
     const notes = noteFilesOf(collection);
-    const stamps = noteStamps(notes);
+    const stamps = noteStamps(notes, this.#context);
     if (stamps === undefined) return { parts: [], badLines: [] };
     const update = () => import("./update-notes.ts");
     for (const files of this.#placesFor(

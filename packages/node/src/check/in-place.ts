@@ -5,6 +5,7 @@ const REVIEW = "read it against the code, then put today's date in its `verified
 /** lore does not change such a page, so no fix is a command of its own. `null` is a rule of the store's alone. */
 const FIXES: Partial<Record<ProblemCode, string | null>> = {
   stub: null,
+  unstamped_supersession: null,
   // A vault also links by alias, and to attachments.
   dangling_link: null,
   source_changed: REVIEW,

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { formatBytes, JOURNAL_FILE, LIMITS, type Notice, shellWord } from "@lore/core/internal";
+import { formatBytes, LIMITS, type Notice, shellWord } from "@lore/core/internal";
 import { readForReading } from "../files/text-file.ts";
 
-/** For a store's files that are not pages: the journal, and the facts with their queue. */
+/** For the files that are not pages: a journal, or else facts and their hidden queue. */
 export function limitOf(path: string): number {
-  return basename(path) === JOURNAL_FILE ? LIMITS.journalBytes : LIMITS.factsBytes;
+  return /^[^.].*\.jsonl$/.test(basename(path)) ? LIMITS.journalBytes : LIMITS.factsBytes;
 }
 
 export function readWithinLimit(path: string): string | undefined {

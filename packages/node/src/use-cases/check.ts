@@ -1,11 +1,9 @@
 import {
   failsStrictCheck,
-  findConflict,
-  PAGE_FORMAT,
   type ProblemCode,
-  planRepoint,
   type Repointing,
   type Scope,
+  type Stamping,
   worstFirst,
 } from "@lore/core/internal";
 import { type BranchReview, reviewBranch } from "../check/branch.ts";
@@ -13,8 +11,8 @@ import { type CodeChange, findCodeChanges } from "../check/code-changes.ts";
 import { asReadInPlace } from "../check/in-place.ts";
 import { Inspection, type Judged } from "../check/inspection.ts";
 import { findProblems } from "../check/problems.ts";
+import { finishSupersessions, followMoves } from "../check/repairs.ts";
 import { pathWithin } from "../files/paths.ts";
-import { logEvent } from "../log/log.ts";
 import { readSettings } from "../settings/settings.ts";
 import { findIncluded } from "../store/find-included.ts";
 import { openHolderOfAll } from "../store/holder.ts";
@@ -22,12 +20,11 @@ import { includedPlaces } from "../store/included.ts";
 import type { ScopeOptions } from "../store/open.ts";
 import { requirePage } from "../store/require-page.ts";
 import { reportStrays } from "../store/skipped.ts";
-import { transact } from "../store/transaction.ts";
 
 export interface CheckOptions extends ScopeOptions {
   /** Check only these pages, and show how their code changed. */
   slugs?: readonly string[] | undefined;
-  /** Point sources at where their code has moved. */
+  /** Point sources at where their code has moved, and finish half-made supersessions. */
   fix?: boolean | undefined;
   /** A git ref. Report only what the branch has introduced since it left that. */
   since?: string | undefined;
@@ -51,6 +48,8 @@ export interface CheckResult {
   problems: CheckProblem[];
   /** The sources that `fix` repointed. */
   fixed: Repointing[];
+  /** The replaced pages that `fix` gave their missing stamp. */
+  stamped: Stamping[];
   /** For the pages in `slugs`. */
   changes: CodeChange[];
   since: BranchReview | null;
@@ -69,6 +68,7 @@ export async function checkPages(options: CheckOptions = {}): Promise<CheckResul
     pages: all(({ pages }) => pages),
     problems: worstFirst(all(({ problems }) => problems)),
     fixed: all(({ fixed }) => fixed),
+    stamped: all(({ stamped }) => stamped),
     changes: all(({ changes }) => changes),
     since:
       base === undefined
@@ -112,8 +112,10 @@ async function checkFolder(opened: Inspection, named: string[], options: CheckOp
   const ids = named.length > 0 ? named : inspection.ids;
   reportStrays(inspection.strays, context);
   let verdicts = await inspection.verdictsWithMoves(ids);
-  const fixed = options.fix && !place.inPlace ? await followMoves(verdicts, inspection) : [];
-  if (fixed.length > 0) {
+  const mayFix = options.fix && !place.inPlace;
+  const fixed = mayFix ? await followMoves(verdicts, inspection) : [];
+  const stamped = mayFix ? await finishSupersessions(ids, inspection) : [];
+  if (fixed.length + stamped.length > 0) {
     inspection = new Inspection(store, context);
     verdicts = await inspection.verdictsWithMoves(ids);
   }
@@ -143,24 +145,5 @@ async function checkFolder(opened: Inspection, named: string[], options: CheckOp
     const { id, slug } = inspection.identify(key);
     return { id, slug, ...verdict };
   });
-  return { pages, problems, fixed, changes, since: branch?.review ?? null };
-}
-
-/** A page that cannot be rewritten is passed over, and its problem stays in the list. */
-async function followMoves(
-  verdicts: Judged[],
-  { store, context, judge, shelf }: Inspection,
-): Promise<Repointing[]> {
-  const ids = verdicts
-    .filter(({ citations }) => citations.some(({ movedTo }) => movedTo !== undefined))
-    .map(({ id }) => id)
-    .filter((id) => findConflict(shelf.text(id) ?? "") === undefined && shelf.page(id).format <= PAGE_FORMAT);
-  if (ids.length === 0) return [];
-  const codebase = await judge.codebase();
-  const { moved } = await transact(store, context, {
-    archived: true,
-    plan: (now) => planRepoint(now, ids, codebase, judge.moves.placeOf),
-  });
-  logEvent(store, context, "repoint", { slugs: ids });
-  return moved;
+  return { pages, problems, fixed, stamped, changes, since: branch?.review ?? null };
 }

@@ -15,8 +15,8 @@ import {
   withSortDates,
 } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
-import { readForReading } from "../files/text-file.ts";
 import { badJournalLines } from "../journal/bad-lines.ts";
+import { limitOf, readWithinLimit, tooLarge } from "../store/file-limits.ts";
 import { openScopes, type ScopeOptions } from "../store/open.ts";
 
 const DEFAULT_LIMIT = 10;
@@ -41,8 +41,10 @@ export async function readJournal(options: JournalOptions = {}): Promise<Journal
   const { stores, context } = await openScopes(options);
   const all = stores.flatMap(({ dir, scope }) => {
     const path = join(dir, JOURNAL_FILE);
-    const text = readForReading(path);
-    if (text === undefined && entryAt(path))
+    const text = readWithinLimit(path);
+    const entry = entryAt(path);
+    if (entry && entry.size > limitOf(path)) context.notify(tooLarge(path));
+    else if (entry && text === undefined)
       context.notify({
         code: "unreadable",
         message: `skipped ${path}, which is not a readable regular file`,
