@@ -2,11 +2,12 @@ import { parseArgs } from "node:util";
 import { installPagelore, PAGELORE } from "./peers/pagelore.ts";
 import { hardware, printTable, runEval } from "./report.ts";
 import { reportBriefCost } from "./speed/brief-benchmark.ts";
+import { reportGrowth } from "./speed/growth-benchmark.ts";
 import { benchmarkSize, LORE, type Timing } from "./speed/search-benchmark.ts";
 import { reportVerdictCost } from "./speed/verdict-benchmark.ts";
 import { inWorkspace } from "./workspace.ts";
 
-const USAGE = "Usage: npm run bench -- [--pages 90,1000,10000] [--peers] [--verdicts] [--brief]";
+const USAGE = "Usage: npm run bench -- [--pages 90,1000,10000] [--peers] [--verdicts] [--brief] [--growth]";
 
 runEval(async () => {
   const options = {
@@ -14,12 +15,14 @@ runEval(async () => {
     peers: { type: "boolean" },
     verdicts: { type: "boolean" },
     brief: { type: "boolean" },
+    growth: { type: "boolean" },
     help: { type: "boolean" },
   } as const;
   const { values } = parseArgs({ options });
   if (values.help) return console.log(USAGE);
   if (values.verdicts) return inWorkspace(async (workspace) => reportVerdictCost(workspace));
   if (values.brief) return inWorkspace(async (workspace) => reportBriefCost(workspace));
+  if (values.growth) return inWorkspace(async (workspace) => reportGrowth(workspace));
   const sizes = values.pages.split(",").map(Number);
   if (!sizes.every((size) => Number.isInteger(size) && size >= 10))
     throw new Error(`a size is a whole number, 10 or more\n${USAGE}`);

@@ -5,6 +5,7 @@ import { inTurn, loreOver } from "../src/quality/lore.ts";
 import { ndcg, recall, reciprocalRank } from "../src/quality/metrics.ts";
 import { OWN_SET, readSet } from "../src/sets/set.ts";
 import { areaUnderCurve, bootstrap, mean, pairedBootstrap } from "../src/statistics.ts";
+import { runArm } from "../src/stress/arm.ts";
 import { inWorkspace } from "../src/workspace.ts";
 
 it("the score on the repository's own set has not dropped", async () => {
@@ -24,6 +25,14 @@ it("the demo holds", () => {
     encoding: "utf8",
   });
   expect(output).toContain("three put it first");
+});
+
+it("a small stress run breaks no invariant", async () => {
+  const { runs, violations } = await inWorkspace((workspace) =>
+    runArm({ processes: 6, kills: 15, seed: 1 }, workspace),
+  );
+  expect(violations).toEqual([]);
+  expect(runs.some(({ killed }) => killed?.lock)).toBe(true);
 });
 
 it("the metrics agree with sums done by hand", () => {

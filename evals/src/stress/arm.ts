@@ -1,12 +1,15 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pick, seededRandom } from "../random.ts";
+import { seededRandom } from "../random.ts";
 import type { Workspace } from "../workspace.ts";
 import { Crowd, type Doom, type Run } from "./crowd.ts";
 import { type Audit, audit } from "./invariants.ts";
 import { type Job, Jobs, SHARED_PAGES, SOURCE } from "./jobs.ts";
 
-const DOOMED_SHARE = 0.7;
+const DOOMED_SHARE = 0.85;
+const TIMED_SHARE = 0.1;
+/** About how many times each kind of job changes a file. A process that is done sooner lives. */
+const STEPS = { search: 4, write: 14, supersession: 26 };
 
 export interface Size {
   processes: number;
@@ -19,46 +22,47 @@ export interface Outcome extends Audit {
   runs: Run[];
 }
 
-/** Keeps `processes` running on one store until `kills` have been killed. `peer` is pagelore's program, which is never killed. */
+/** Runs waves of `processes` on one store until `kills` have been killed. `peer` is pagelore's program, which is never killed. */
 export async function runArm(
   { processes, kills, seed }: Size,
   workspace: Workspace,
   peer?: string,
 ): Promise<Outcome> {
   const random = seededRandom(seed);
-  const [crowd, jobs] = [new Crowd(workspace, random, peer), new Jobs(random)];
+  const [crowd, jobs, withPeer] = [new Crowd(workspace, peer), new Jobs(random), peer !== undefined];
   writeFileSync(join(crowd.store, "..", SOURCE), "cited\n");
   const runs: Run[] = [];
-  let killed = 0;
-  const run = async (job: Job, doom?: Doom) => {
-    const done = await crowd.run(job, doom);
-    runs.push(done);
-    if (done.status === 0) jobs.acknowledge(job);
-    if (done.killed && ++killed % 100 === 0) console.error(`${killed} killed`);
+  let waveMs = 0;
+  const runWave = async (wave: Job[], doomOf: (job: Job) => Doom | undefined = () => undefined) => {
+    const started = performance.now();
+    const done = await crowd.runAtOnce(wave.map((job) => [job, doomOf(job)]));
+    waveMs = performance.now() - started;
+    runs.push(...done);
+    for (const { job, status } of done) if (status === 0) jobs.acknowledge(job);
+    jobs.offer(
+      done.flatMap(({ job: { slug } }) => (slug && existsSync(join(crowd.store, `${slug}.md`)) ? slug : [])),
+    );
+    return done;
   };
-  const work = async () => {
-    while (killed < kills) {
-      const job = jobs.next({ withPeer: peer !== undefined });
-      await run(job, job.byPeer || random() > DOOMED_SHARE ? undefined : pick(doomsFor(job), random));
-    }
-  };
-  try {
-    for (const slug of SHARED_PAGES) await run(jobs.create(slug));
-    await Promise.all(Array.from({ length: processes }, work));
-    // Whatever the dead left behind, the next writer gets in.
-    const last = SHARED_PAGES.map((slug) => jobs.amend(slug));
-    for (const job of last) await run(job);
-    const shutOut = runs.filter(({ job, status }) => last.includes(job) && status !== 0);
-    const found = await audit(runs, crowd, { withPeer: peer !== undefined });
-    found.violations.push(...shutOut.map(({ job }) => `${job.slug} could not be written afterwards`));
-    return { processes, runs, ...found };
-  } finally {
-    crowd.close();
+
+  await runWave(SHARED_PAGES.map((slug) => jobs.create(slug)));
+  for (let killed = 0; killed < kills; ) {
+    const wave = Array.from({ length: processes }, () => jobs.next({ withPeer }));
+    killed += (await runWave(wave, (job) => drawDoom(job, waveMs, random))).filter(
+      (run) => run.killed,
+    ).length;
+    console.error(`${killed} killed`);
   }
+  // Whatever the dead left behind, the next writer gets in.
+  const shutOut = (await runWave(SHARED_PAGES.map((slug) => jobs.amend(slug)))).filter((run) => run.timedOut);
+  const found = await audit(runs, crowd, { withPeer });
+  found.violations.push(...shutOut.map(({ job }) => `${job.slug} could not be written afterwards`));
+  return { processes, runs, ...found };
 }
 
-function doomsFor({ slug, supersedes }: Job): Doom[] {
-  if (slug === undefined) return ["any time", "temporary file", "temporary file"];
-  if (supersedes) return ["lock", "temporary file", "first page", "first page"];
-  return ["any time", "lock", "lock", "temporary file", "temporary file", "first page"];
+function drawDoom({ slug, supersedes, byPeer }: Job, waveMs: number, random: () => number): Doom | undefined {
+  if (byPeer || random() > DOOMED_SHARE) return undefined;
+  if (random() < TIMED_SHARE) return { afterMs: (waveMs / 2) * random() };
+  const steps = STEPS[supersedes ? "supersession" : slug ? "write" : "search"];
+  return { atStep: 1 + Math.floor(random() * steps) };
 }

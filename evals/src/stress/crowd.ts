@@ -1,11 +1,11 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { type FSWatcher, readdirSync, readFileSync, watch } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LORE_BIN, type Workspace } from "../workspace.ts";
 import type { Job } from "./jobs.ts";
 
-/** When a process is killed. A time alone would mostly strike in Node's start-up, so the others wait for a sign of work. */
-export type Doom = "any time" | "lock" | "temporary file" | "first page";
+/** When a process is killed. A time alone would mostly strike before its work, so most wait for the nth change to a file. */
+export type Doom = { afterMs: number } | { atStep: number };
 
 export interface Run {
   job: Job;
@@ -17,102 +17,92 @@ export interface Run {
   killed: { lock: boolean; temporary: boolean } | undefined;
 }
 
-interface Member {
-  child: ChildProcess;
-  job: Job;
-  doom: Doom | undefined;
-  held?: Run["killed"];
+/** Runs before lore. It waits for the start, and at the fatal step it tells the parent and waits to be killed. */
+const PRELOAD = `const fs = require("node:fs");
+const wait = () => fs.readSync(0, Buffer.alloc(1)) || process.exit(1);
+let steps = Number(process.env.FATAL_STEP);
+for (const name of steps ? ["writeFileSync", "fsyncSync", "linkSync", "renameSync", "unlinkSync"] : []) {
+  const real = fs[name];
+  fs[name] = (...args) => {
+    if (--steps === 0) fs.writeSync(3, "!"), wait();
+    return real(...args);
+  };
 }
-
-const TEMPORARY = /(\.lock)?\.(\d+)\.\d+\.tmp$/;
+wait();`;
 
 /** Runs jobs in one project, and kills none but its own children. */
 export class Crowd {
   readonly store: string;
-  readonly #cwd: string;
   readonly #cache: string;
+  readonly #preload: string;
   readonly #env: Workspace["env"];
   readonly #peer: string | undefined;
-  readonly #random: () => number;
-  readonly #members = new Map<number | undefined, Member>();
-  readonly #watchers: FSWatcher[];
-  #lifeMs = 300;
 
-  constructor(workspace: Workspace, random: () => number, peer: string | undefined) {
-    this.#cwd = workspace.folder("project");
+  constructor(workspace: Workspace, peer: string | undefined) {
     this.store = workspace.folder("project/.memory");
     this.#cache = workspace.folder("home/.cache/lore");
+    this.#preload = join(workspace.dir, "preload.cjs");
     this.#env = workspace.env;
     this.#peer = peer;
-    this.#random = random;
-    this.#watchers = [this.store, this.#cache].map((folder) =>
-      watch(folder, (_, name) => this.#see(name ?? "")),
-    );
+    writeFileSync(this.#preload, PRELOAD);
   }
 
-  run(job: Job, doom?: Doom): Promise<Run> {
-    const [program, args] =
-      job.byPeer && this.#peer ? [this.#peer, job.args] : [process.execPath, [LORE_BIN, ...job.args]];
-    const child = spawn(program, args, { cwd: this.#cwd, env: this.#env, stdio: ["ignore", "pipe", "pipe"] });
-    const member: Member = { child, job, doom };
-    const started = performance.now();
+  run(job: Job): Promise<Run> {
+    return this.#prepare(job, undefined)();
+  }
+
+  /** All are started before any is let go, since the first would otherwise be done before the last began. */
+  runAtOnce(jobs: [Job, Doom | undefined][]): Promise<Run[]> {
+    const peersLast = jobs.toSorted(([a], [b]) => Number(a.byPeer) - Number(b.byPeer));
+    return Promise.all(peersLast.map(([job, doom]) => this.#prepare(job, doom)).map((letGo) => letGo()));
+  }
+
+  #prepare(job: Job, doom: Doom | undefined): () => Promise<Run> {
+    const peer = job.byPeer ? this.#peer : undefined;
+    const child = spawn(
+      peer ?? process.execPath,
+      peer ? job.args : ["-r", this.#preload, LORE_BIN, ...job.args],
+      {
+        cwd: join(this.store, ".."),
+        env: { ...this.#env, FATAL_STEP: doom && "atStep" in doom ? String(doom.atStep) : "" },
+        stdio: [peer ? "ignore" : "pipe", "pipe", "pipe", "pipe"],
+      },
+    );
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const)
-      child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
-    this.#members.set(child.pid, member);
-    if (doom === "any time") this.#killAfter(member, this.#lifeMs * this.#random());
-    return new Promise((resolve, reject) => {
-      child.on("error", reject).on("close", (status, signal) => {
-        this.#members.delete(child.pid);
-        if (status === 0) this.#lifeMs += (performance.now() - started - this.#lifeMs) / 10;
-        const killed = signal === "SIGKILL" ? member.held : undefined;
-        resolve({ job, status, ...output, timedOut: output.stderr.includes("[lock_timeout]"), killed });
+      child[name]?.setEncoding("utf8").on("data", (text) => (output[name] += text));
+    let held: Run["killed"];
+    const kill = () => (held ??= this.#kill(child));
+    child.stdio[3]?.on("data", kill);
+    return () =>
+      new Promise((resolve, reject) => {
+        const timer = doom && "afterMs" in doom ? setTimeout(kill, doom.afterMs) : undefined;
+        child.stdin?.on("error", reject).write("!");
+        child.on("error", reject).on("close", (status, signal) => {
+          clearTimeout(timer);
+          const timedOut = output.stderr.includes("[lock_timeout]");
+          resolve({ job, status, ...output, timedOut, killed: signal === "SIGKILL" ? held : undefined });
+        });
       });
-    });
   }
 
-  close(): void {
-    for (const watcher of this.#watchers) watcher.close();
-    for (const { child } of this.#members.values()) child.kill("SIGKILL");
-  }
-
-  /** A temporary file has its maker's process id in its name, and a lock has it inside. */
-  #see(name: string): void {
-    const [, ofLock, pid] = TEMPORARY.exec(name) ?? [];
-    const member = this.#members.get(name.endsWith(".lock") ? this.#ownerOf(name) : Number(pid));
-    if (member?.doom === "lock" && name.endsWith(".lock"))
-      this.#killAfter(member, this.#lifeMs * 0.05 * this.#random());
-    else if (member?.doom === "temporary file" && pid && !ofLock && !name.includes(".code."))
-      this.#kill(member);
-    else if (name.endsWith(".md")) {
-      for (const each of this.#members.values())
-        if (each.doom === "first page" && name === `${each.job.slug}.md`) this.#kill(each);
-    }
-  }
-
-  #killAfter(member: Member, ms: number): void {
-    member.doom = undefined;
-    setTimeout(() => this.#kill(member), ms).unref();
-  }
-
-  /** It looks at once, since a waiting writer soon clears a dead owner's lock. */
-  #kill(member: Member): void {
-    const { child } = member;
-    if (member.held || !child.kill("SIGKILL")) return;
+  /** It looks first, since a waiting writer soon clears a dead owner's lock. */
+  #kill(child: ChildProcess): Run["killed"] {
     const names = readdirSync(this.store);
-    member.held = {
+    const isTemporary = (name: string) => name.endsWith(".tmp") && name.includes(`.${child.pid}.`);
+    const held = {
       lock: names.some((name) => name.endsWith(".md.lock") && this.#ownerOf(name) === child.pid),
-      temporary: [...names, ...readdirSync(this.#cache)].some(
-        (name) => Number(TEMPORARY.exec(name)?.[2]) === child.pid,
-      ),
+      temporary: [...names, ...readdirSync(this.#cache)].some(isTemporary),
     };
+    child.kill("SIGKILL");
+    return held;
   }
 
-  #ownerOf(lock: string): number {
+  #ownerOf(lock: string): number | undefined {
     try {
       return Number.parseInt(readFileSync(join(this.store, lock), "utf8"), 10);
     } catch {
-      return Number.NaN;
+      return undefined;
     }
   }
 }

@@ -24,6 +24,7 @@ export class Jobs {
   readonly #random: () => number;
   readonly #written: Job[] = [];
   readonly #replaceable: string[] = [];
+  readonly #offered = new Set<string>();
   #count = 0;
 
   constructor(random: () => number) {
@@ -34,8 +35,10 @@ export class Jobs {
     const choice = this.#random();
     const byPeer = withPeer && this.#random() < PEER_SHARE;
     if (choice < 0.2) return { ...this.#search(), byPeer };
-    if (choice < 0.55) return { ...this.amend(pick(SHARED_PAGES, this.#random)), byPeer };
-    const old = choice < 0.8 && !byPeer ? this.#replaceable.shift() : undefined;
+    const shared = pick(SHARED_PAGES, this.#random);
+    // pagelore wants a title for an amendment too.
+    if (choice < 0.55) return byPeer ? { ...this.create(shared), byPeer } : this.amend(shared);
+    const old = choice < 0.85 && !byPeer ? this.#replaceable.shift() : undefined;
     return { ...this.create(`page-${this.#count}`, old), byPeer };
   }
 
@@ -53,9 +56,13 @@ export class Jobs {
 
   /** Notes a job that exited 0. */
   acknowledge(job: Job): void {
-    if (job.slug === undefined) return;
-    this.#written.push(job);
-    if (job.args.includes("--title")) this.#replaceable.push(job.slug);
+    if (job.slug !== undefined) this.#written.push(job);
+  }
+
+  /** Offers pages to be superseded, each once. A killed writer's page counts too, if it landed. */
+  offer(slugs: readonly string[]): void {
+    for (const slug of slugs) if (!this.#offered.has(slug)) this.#replaceable.push(slug);
+    for (const slug of slugs) this.#offered.add(slug);
   }
 
   #search(): Job {

@@ -45,7 +45,7 @@ export function markToc(toc: string): string {
 }
 
 function formatEntry({ title, link, supersededBy }: TocEntry): string {
-  const target = link.replace(/[\s()<>#%?]/g, (character) =>
+  const target = link.replace(/[\s\p{Cc}()<>#%?]/gu, (character) =>
     /[()]/.test(character) ? `\\${character}` : encodeURIComponent(character),
   );
   return `- [${plain(title)}](${target})${supersededBy === null ? "" : ` (superseded by ${plain(supersededBy)})`}`;

@@ -26,7 +26,7 @@ export function formatCitation({ path, symbol, lines }: Citation): string {
 
 /** Brackets alone make no glob, since file names such as `[id].tsx` have them. */
 export function isGlob(path: string): boolean {
-  return /[*?]|\{.*,.*\}/.test(path);
+  return /[*?]|^[^{]*\{[^,]*,.*\}/.test(path);
 }
 
 /** The folder that holds everything a glob can match. */

@@ -32,7 +32,7 @@ type Block =
   | { type: "paragraph"; line: number }
   | { type: "fence"; marker: string; line: number }
   | { type: "html"; end: RegExp; line: number }
-  | { type: "item"; indent: number; inner: Block }
+  | { type: "item"; indent: number; inner: Block; isEmpty?: boolean }
   | { type: "quote"; inner: Block };
 
 const NONE: Block = { type: "none" };
@@ -86,9 +86,15 @@ function advance(block: Block, line: string, index: number, depth: number): Bloc
       if (isBlank || UNDERLINE.test(line)) return NONE;
       return interrupts(line, INTERRUPTING_ITEM) ? open(line, index, depth) : block;
     case "item": {
+      // An item that starts with a blank line cannot go on after a second.
+      if (isBlank && block.isEmpty) return NONE;
       const spaced = line.replace(/^ {0,3}\t/, "    ");
       if (!isBlank && spaced.slice(0, block.indent).trim() !== "") break;
-      return { ...block, inner: advance(block.inner, spaced.slice(block.indent), index, depth + 1) };
+      return {
+        type: "item",
+        indent: block.indent,
+        inner: advance(block.inner, spaced.slice(block.indent), index, depth + 1),
+      };
     }
     case "quote":
       if (!QUOTE.test(line)) break;
@@ -113,7 +119,8 @@ function open(line: string, index: number, depth: number): Block {
     const item = LIST_ITEM.exec(line)?.[0];
     if (item) {
       const indent = Math.max(item.length, item.trimEnd().length + 1);
-      return { type: "item", indent, inner: open(line.slice(item.length), index, depth + 1) };
+      const content = line.slice(item.length);
+      return { type: "item", indent, inner: open(content, index, depth + 1), isEmpty: content.trim() === "" };
     }
   }
   return { type: "paragraph", line: index };

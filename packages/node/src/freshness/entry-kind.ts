@@ -5,9 +5,12 @@ import { entryAt, isProjectFile, realPath } from "../files/paths.ts";
 /** What does not count among the files of a cited folder. */
 export const NEVER_CITED = /(?:^|\/)(?:\.git|\.memory|node_modules|\.DS_Store)(?:\/|$)/;
 
+/** No system opens a longer one, and resolving it would take a step for each folder. */
+const LONGEST_PATH = 4096;
+
 /** A page is somebody else's input: what it cites is read only inside the project, symlinks resolved. */
 function realPathInside(root: string, path: string): string | undefined {
-  if (/^(?:[/\\]|[a-z]:|~)|\0/i.test(path)) return undefined;
+  if (path.length > LONGEST_PATH || /^(?:[/\\]|[a-z]:|~)|\0/i.test(path)) return undefined;
   const real = realPath(join(root, path));
   return isProjectFile(root, real) ? real : undefined;
 }
