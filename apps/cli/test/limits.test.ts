@@ -141,7 +141,24 @@ describe("past a limit", () => {
 });
 
 describe("no command hangs or crashes", () => {
-  const RUNS = [">", "> ", "- ", "[", "[[a]]", "*", "* ", "`", "` a ", " ", "\t", "<!--", "- a\n", "\n"];
+  const RUNS = [
+    ">",
+    "> ",
+    "- ",
+    "[",
+    "[[a]]",
+    "*",
+    "* ",
+    "`",
+    "` a ",
+    " ",
+    "\t",
+    "<!--",
+    '"',
+    "[a](",
+    "- a\n",
+    "\n",
+  ];
   /** The end closes what a run would leave open. */
   const runsOf = (chars) => RUNS.map((piece) => `${piece.repeat(chars / piece.length)}x\` -->`);
 
@@ -192,8 +209,8 @@ describe("no command hangs or crashes", () => {
       pageText("T", "walrus", ["name", "tags", "status", "files"].map((key) => `${key}: ${text}\n`).join(""));
     const p = project({
       ...Object.fromEntries(runs.map((text, at) => [`.memory/p${at}.md`, keyed(text)])),
-      ".memory/MEMORY.md": runsOf(60_000)
-        .map((text) => `- walrus ${text}\n${text}\n`.slice(0, 70_000))
+      ".memory/MEMORY.md": runsOf(30_000)
+        .map((text) => `- walrus ${text}\n${text}\n`.slice(0, 60_000))
         .join("\n"),
       ".memory/journal.jsonl": runsOf(100_000)
         .map((text) => `${JSON.stringify({ date: "2026-01-01", type: "log", summary: `walrus ${text}` })}\n`)
@@ -201,7 +218,7 @@ describe("no command hangs or crashes", () => {
     });
     expectEveryRead(p);
     expect(amend(p, "p3", "## A\n\na").status).toBe(0);
-    expect(run(p, ["search", runsOf(1400).join("")]).status).toBe(0);
+    expect(run(p, ["search", runsOf(1200).join("")]).status).toBe(0);
   });
 
   it("on YAML aliases, which are never expanded", () => {
@@ -231,6 +248,14 @@ describe("no command hangs or crashes", () => {
     });
     expectEveryRead(p);
     expect(run(p, ["search", "--touching", `src/${"a".repeat(200)}`]).status).toBe(0);
+  });
+
+  it.each(["* ", "a_", "a-"])("on a line of the largest size that repeats %j", (piece) => {
+    const p = project({
+      ".memory/line.md": pageText("T", `walrus\n\n${piece.repeat(LIMITS.pageBytes / 2 - 500)}`),
+    });
+    expect(run(p, ["search", "walrus"]).stdout).toMatch(/^line /m);
+    expect(amend(p, "line", "## A\n\na").status).toBe(0);
   });
 
   it("on a page of the largest size", () => {

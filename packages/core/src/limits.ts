@@ -15,6 +15,8 @@ export const LIMITS = {
   parsedLines: 2000,
   /** Likewise for one frontmatter value, which then gets the lenient reader. */
   parsedValueChars: 8000,
+  /** Of a stretch without ASCII spaces or punctuation. A regular expression runs out of stack on far more. */
+  unbrokenChars: 100_000,
   /** Of all of a search's wordings together. */
   queryChars: 20_000,
   /** A hook's input has the whole text of an edited file. */

@@ -8,7 +8,7 @@ export const PINNED_TOPIC = "Pinned";
 const CODE_OR_EMPHASIS =
   /`[^`]*`|(?<![\w*/.])(\*{1,3})(?![\s*./])((?:`[^`]*`|[^*`]){1,300})(?<![\s/])\1(?![\w*/]|\.\w)/g;
 /** A code span, a flag or a glob. */
-const LITERAL = /(`[^`]*`|(?<![^\s("'])(?:--?[A-Za-z][^\s`]*|[^\s`*]*\*[^\s`]*))/;
+const LITERAL = /(`[^`]*`|(?<![^\s("'])(?:--?[A-Za-z][^\s`]*|[^\s`*]{0,300}\*[^\s`]*))/;
 
 type Placed = { text: string; headings: readonly string[] };
 

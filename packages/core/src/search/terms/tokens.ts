@@ -1,3 +1,4 @@
+import { LIMITS } from "../../limits.ts";
 import { isAscii } from "./fold.ts";
 
 /** A unit that is indexed, in lower case and not yet stemmed. */
@@ -20,7 +21,7 @@ export interface Chunk {
   width: number;
 }
 
-const CHUNK = /[\w\u0080-\uffff]+(?:(?:-+|\.(?=\d))[\w\u0080-\uffff]+)*(?:\+\+|#)?/g;
+const CHUNK = /[\w\u0080-\uffff]+(?:(?:-+|\.(?=\d))[\w\u0080-\uffff]+){0,1000}(?:\+\+|#)?/g;
 /** Longer runs are hashes and encoded data, which nobody types into a query. */
 const LONGEST_WORD = 80;
 
@@ -29,7 +30,8 @@ export function splitChunks(text: string): string[] {
   return text.match(CHUNK) ?? [];
 }
 
-export function tokenize(chunk: string): Chunk {
+export function tokenize(whole: string): Chunk {
+  const chunk = whole.slice(0, LIMITS.unbrokenChars);
   const result: Chunk = { tokens: [], width: 0 };
   const ascii = isAscii(chunk);
   const grammar = ascii ? ASCII : unicodeGrammar();
