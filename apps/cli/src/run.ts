@@ -1,3 +1,6 @@
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { refreshBlock } from "@lore/agents";
 import { nearest } from "@lore/core/internal";
 import { LoreError } from "@lore/node";
 import { version } from "../package.json";
@@ -24,15 +27,25 @@ const SYNONYMS: Record<string, string> = {
   restore: "undo",
 };
 
+/** The lines that a bare `lore` adds to its help. It is passed in, to keep it out of the small bundles. */
+type Hint = () => Promise<string[]>;
+
 /** Runs this process's command line. */
-export async function runProcess(commands: Catalogue): Promise<void> {
-  process.exitCode = await run(process.argv.slice(2), processTerminal(), commands);
+export async function runProcess(commands: Catalogue, hint?: Hint): Promise<void> {
+  process.exitCode = await run(process.argv.slice(2), processTerminal(), commands, hint);
 }
 
-async function run(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<number> {
+async function run(
+  argv: readonly string[],
+  terminal: Terminal,
+  commands: Catalogue,
+  hint?: Hint,
+): Promise<number> {
   const asJson = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
   try {
+    refreshBlock();
     const report = await dispatch(argv, terminal, commands);
+    if (argv.length === 0 && hint) report.lines?.push(...(await hint()));
     printReport(report, asJson, terminal);
     return report.exitCode ?? 0;
   } catch (error) {
@@ -43,7 +56,9 @@ async function run(argv: readonly string[], terminal: Terminal, commands: Catalo
 async function dispatch(argv: readonly string[], terminal: Terminal, commands: Catalogue): Promise<Report> {
   const [name, ...args] = withCommandFirst(argv);
   if (name === "--version" || name === "-V" || name === "-v" || name === "version") {
-    return { json: { version }, lines: [`lore ${version}`] };
+    // pi's loader finds the extension by this folder, whatever shim put lore on PATH.
+    const folder = dirname(realpathSync(process.argv[1] ?? "."));
+    return { json: { version, folder }, lines: [`lore ${version}`] };
   }
   if (name === "help" && args[0] !== undefined && !args[0].startsWith("-"))
     return dispatch([args[0], "--help"], terminal, commands);

@@ -1,0 +1,41 @@
+import { AGENTS, type Change } from "@lore/agents";
+import { MODES } from "./modes.ts";
+
+/** From this many lines on, a text that several files get is shown once. */
+const LONG = 8;
+
+export function describeChange({ action, path, detail }: Change): string {
+  return `${action} ${path}  (${detail})`;
+}
+
+/** Each change with its lines. */
+export function describeInFull(changes: readonly Change[]): string[] {
+  return changes.flatMap((change, at) => [
+    describeChange(change),
+    ...shorten(change.lines ?? [], changes.slice(0, at)),
+  ]);
+}
+
+function shorten(lines: string[], earlier: readonly Change[]): string[] {
+  const bare = (line = "") => line.replace(/^ *\d+/, "");
+  for (const { path, lines: shown = [] } of earlier) {
+    const start = lines.findIndex((_, from) =>
+      shown.every((line, at) => bare(line) === bare(lines[from + at])),
+    );
+    if (shown.length >= LONG && start >= 0)
+      return lines.toSpliced(start, shown.length, `     … the ${shown.length} lines shown for ${path}`);
+  }
+  return lines;
+}
+
+export function manualSteps(block: string): string[] {
+  const row = (command: string, meaning: string) => `  ${command.padEnd(44)}${meaning}`;
+  return [
+    `No agent was connected. Paste ${block} into an agent's instructions, or run:`,
+    row("lore init --agent ID", "in this repository"),
+    row("lore init --agent ID --scope global", "on the whole machine"),
+    `  The ids are ${AGENTS.map(({ id }) => id).join(", ")}.`,
+    "To choose where the pages live:",
+    ...Object.entries(MODES).map(([mode, meaning]) => row(`lore init --mode ${mode} --yes`, meaning)),
+  ];
+}
