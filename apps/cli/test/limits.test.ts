@@ -231,6 +231,13 @@ describe("no command hangs or crashes", () => {
     expect(run(p, ["list", "--json"]).stdout.length).toBeLessThan(10_000);
   });
 
+  it("on thousands of sources and replaced pages that are not there", () => {
+    const list = (key) => `${key}:\n${many(2500, (at) => `  - g${at}.c\n`)}`;
+    expectEveryRead(
+      project({ ".memory/wide.md": pageText("T", "walrus", list("files") + list("supersedes")) }),
+    );
+  });
+
   it("on a glob or a path that is slow to match", () => {
     const sources = [
       `src/${"*a".repeat(6)}b`,

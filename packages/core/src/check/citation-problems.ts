@@ -1,8 +1,7 @@
 import { type CitationVerdict, describeCitation } from "../freshness/verdict.ts";
-import { Fields } from "../page/fields.ts";
 import { shellWord } from "../text/shell.ts";
 import { replaceSource } from "../write/plan-verify.ts";
-import { lineOfKey } from "./page-problems.ts";
+import { lineFinderFor } from "./key-lines.ts";
 import type { Problem } from "./problem.ts";
 
 export function findCitationProblems(
@@ -11,6 +10,7 @@ export function findCitationProblems(
   citations: readonly CitationVerdict[],
 ): Problem[] {
   const page = shellWord(id);
+  const lineOf = lineFinderFor(text);
   return citations.flatMap((citation): Problem[] => {
     const { source, freshness } = citation;
     if (freshness === "fresh" || freshness === "unverified") return [];
@@ -25,7 +25,7 @@ export function findCitationProblems(
         code: `source_${freshness}`,
         id,
         subject: source,
-        line: lineOfSource(text, source),
+        line: lineOf("sources", source),
         message,
         fix: fixes[freshness],
       },
@@ -39,13 +39,8 @@ export function commitsProblem(id: string, text: string, source: string, what: s
     code: "commits_since_verified",
     id,
     subject: source,
-    line: lineOfSource(text, source),
+    line: lineFinderFor(text)("sources", source),
     message: `${source} has no fingerprint, and ${what}`,
     fix: `read the page against the code, then lore verify ${shellWord(id)}`,
   };
-}
-
-function lineOfSource(text: string, source: string): number {
-  const list = new Fields(text).lists("sources").find(({ raw }) => raw.includes(source));
-  return lineOfKey(text, list?.key ?? "sources", source);
 }

@@ -1,6 +1,5 @@
 import { findConflict } from "../page/conflict.ts";
 import { findDoubts } from "../page/doubts.ts";
-import { findEntry, findFrontmatter } from "../page/frontmatter.ts";
 import { findLinks, MOST_REPORTED_LINKS, writtenLinks } from "../page/links.ts";
 import { findExcess } from "../page/over-limit.ts";
 import { countChars, isArchived, MIN_BODY_CHARS } from "../page/rules.ts";
@@ -9,6 +8,7 @@ import { missingStamp } from "../page/successors.ts";
 import { lineNumberAt } from "../text/lines.ts";
 import { shellWord } from "../text/shell.ts";
 import { writeCommand } from "../write/gate.ts";
+import { lineFinderFor } from "./key-lines.ts";
 import type { Problem } from "./problem.ts";
 
 type Found = Omit<Problem, "id">;
@@ -52,17 +52,9 @@ export function findPageProblems(id: string, shelf: Shelf, successors: Map<strin
   return found.map((problem) => ({ ...problem, id }));
 }
 
-/** The line of a frontmatter key, or of the item under it that has this text. */
-export function lineOfKey(text: string, key: string, item = ""): number {
-  const entry = findEntry(findFrontmatter(text), key);
-  return entry
-    ? lineNumberAt(text, entry.start + Math.max(0, text.slice(entry.start, entry.end).indexOf(item)))
-    : 1;
-}
-
 function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, string[]>): Found[] {
   const { supersedes, supersededBy } = shelf.page(id);
-  const text = shelf.text(id) ?? "";
+  const lineOf = lineFinderFor(shelf.text(id) ?? "");
   const edit = `lore edit ${shellWord(id)}`;
   const named = [
     ...supersedes.map((name) => ["supersedes", name]),
@@ -75,7 +67,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
       {
         code: "dangling_supersession",
         subject: name,
-        line: lineOfKey(text, key, name),
+        line: lineOf(key === "supersedes" ? key : "supersededBy", name),
         message,
         fix: `${edit} and correct or remove it`,
       },
@@ -83,7 +75,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
   });
   if (!successors.has(id)) return found;
 
-  const line = lineOfKey(text, "superseded_by");
+  const line = lineOf("supersededBy");
   const ends = (successors.get(id) ?? [])
     .filter((next) => shelf.has(next) && !isArchived(next))
     .map((next) => endOfChain(next, successors));
