@@ -231,6 +231,11 @@ describe("no command hangs or crashes", () => {
     expect(run(p, ["list", "--json"]).stdout.length).toBeLessThan(10_000);
   });
 
+  it("on YAML that its library would warn of", () => {
+    const p = project({ ".memory/odd.md": pageText("T", "walrus", "tags: {[a]: b}\n") });
+    expect(run(p, ["search", "walrus"])).toMatchObject({ status: 0, stderr: "" });
+  });
+
   it("on thousands of sources and replaced pages that are not there", () => {
     const list = (key) => `${key}:\n${many(2500, (at) => `  - g${at}.c\n`)}`;
     expectEveryRead(

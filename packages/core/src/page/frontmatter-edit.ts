@@ -24,8 +24,9 @@ export function setValue(text: string, key: string, yaml: string): string {
   const entry = findEntry(findFrontmatter(text), key);
   if (!entry) return setEntry(text, key, `${key}: ${yaml}\n`);
   const line = lineAt(text, entry.valueStart);
-  if (line.next < entry.end) return setEntry(text, key, `${key}: ${yaml}\n`);
   const old = text.slice(entry.valueStart, line.end);
+  // YAML takes no other space than these two before a comment.
+  if (line.next < entry.end || /[^\S \t]\s{0,80}#/.test(old)) return setEntry(text, key, `${key}: ${yaml}\n`);
   const value = withoutComment(old.trim());
   const end = entry.valueStart + (value === "" ? 0 : old.indexOf(value) + value.length);
   return applySplices(text, [{ start: entry.valueStart, end, text: ` ${yaml}` }]);

@@ -47,7 +47,11 @@ function readStrict(raw: string): string[] | undefined {
   if (raw.length > LIMITS.parsedValueChars || DEEP_NESTING.test(raw)) return undefined;
   try {
     // The failsafe schema keeps `1995` and `no` as the words that were typed.
-    const document = parseDocument(`value:${raw}`, { schema: "failsafe", prettyErrors: false });
+    const document = parseDocument(`value:${raw}`, {
+      schema: "failsafe",
+      prettyErrors: false,
+      logLevel: "error",
+    });
     if (document.errors.length > 0) return undefined;
     const { value } = document.toJS({ maxAliasCount: 0 });
     const items: unknown[] = Array.isArray(value) ? value : [value];
