@@ -231,6 +231,14 @@ describe("no command hangs or crashes", () => {
     expect(run(p, ["list", "--json"]).stdout.length).toBeLessThan(10_000);
   });
 
+  it("on a journal of bad lines, or on facts that nearly all move to the journal", () => {
+    const p = project({ ".memory/journal.jsonl": "x\n".repeat(10_000_000) });
+    expect(run(p, ["search", "walrus"])).toMatchObject(warned("not a journal entry"));
+    p.put({ ".memory/journal.jsonl": "", ".memory/MEMORY.md": many(80_000, (at) => `- f${at}\n`) });
+    expect(run(p, ["remember", "A walrus has tusks."]).status).toBe(0);
+    expect(p.read(".memory/journal.jsonl").split("\n")).toHaveLength(80_000 + 1 - 50 + 1);
+  });
+
   it("on YAML that its library would warn of", () => {
     const p = project({ ".memory/odd.md": pageText("T", "walrus", "tags: {[a]: b}\n") });
     expect(run(p, ["search", "walrus"])).toMatchObject({ status: 0, stderr: "" });

@@ -1,6 +1,6 @@
 import { LoreError } from "../errors.ts";
 import { findConflict } from "../page/conflict.ts";
-import { lineAt, lineEndingOf, splitLines, withLineEnding } from "../text/lines.ts";
+import { lineEndingOf, splitLines, withLineEnding } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import { BULLET, FACTS_FILE, type Fact, parseFacts } from "./facts.ts";
 import { findUnclosed } from "./hidden.ts";
@@ -84,8 +84,16 @@ function rangeOf(file: string, { line, endLine }: Fact): { start: number; end: n
   return { start: offsetOfLine(file, line), end: offsetOfLine(file, endLine + 1) };
 }
 
+/** The cap can move every fact of a file at once, and each asks for its lines. */
+let lastIndexed = { file: "", starts: [0] };
+
 function offsetOfLine(file: string, line: number): number {
-  let offset = file.startsWith("\uFEFF") ? 1 : 0;
-  for (let number = 1; number < line; number++) offset = lineAt(file, offset).next;
-  return offset;
+  if (lastIndexed.file !== file) {
+    const starts = [file.startsWith("\uFEFF") ? 1 : 0];
+    for (let at = file.indexOf("\n"); at >= 0; at = file.indexOf("\n", at + 1)) starts.push(at + 1);
+    lastIndexed = { file, starts };
+  }
+  // Two equal strings are compared in full, unless they are the same one.
+  lastIndexed.file = file;
+  return lastIndexed.starts[line - 1] ?? file.length;
 }

@@ -22,6 +22,9 @@ export interface Journal {
   badLines: number[];
 }
 
+/** More than this is a file of some other kind. */
+const MOST_BAD_LINES = 100_000;
+
 /** `firstLine` is the number of the text's first line, where the text is only the end of a file. */
 export function parseJournal(text: string, firstLine = 1): Journal {
   const journal: Journal = { entries: [], badLines: [] };
@@ -30,7 +33,7 @@ export function parseJournal(text: string, firstLine = 1): Journal {
     if (trimmed === "") return;
     const entry = parseEntry(trimmed);
     if (entry) journal.entries.push({ ...entry, line: firstLine + at });
-    else journal.badLines.push(firstLine + at);
+    else if (journal.badLines.length < MOST_BAD_LINES) journal.badLines.push(firstLine + at);
   });
   return journal;
 }
@@ -56,6 +59,8 @@ export function withSortDates<E extends JournalEntry>(
 }
 
 function parseEntry(line: string): JournalEntry | undefined {
+  // An exception costs many times what a line does.
+  if (!line.startsWith("{") || !line.endsWith("}") || !/summary/i.test(line)) return undefined;
   try {
     const entry = JSON.parse(line);
     const { date, type, summary } =
