@@ -1,5 +1,6 @@
 import { FACTS_FILE, factKey } from "../facts/facts.ts";
 import type { RetiredFact } from "../facts/retired.ts";
+import { groupBy } from "../text/group-by.ts";
 import { FACT_ARCHIVE, type JournalEntry } from "./journal.ts";
 
 export type Retirement = "Archived" | "Forgotten";
@@ -14,10 +15,13 @@ export function planRetirement(
   date: string,
 ): ArchiveEntry[] {
   const known = parseArchive(journal).filter((entry) => how === "Archived" || entry.date === date);
+  const bySummary = groupBy(known, ({ summary }) => summary);
   return facts.flatMap(({ text, ...kept }) => {
     const entry = { date, type: FACT_ARCHIVE, summary: prefixOf(how) + text, ...kept };
-    if (known.some((other) => isRepeat(entry, other))) return [];
-    known.push(entry);
+    const alike = bySummary.get(entry.summary) ?? [];
+    if (alike.some((other) => isRepeat(entry, other))) return [];
+    alike.push(entry);
+    bySummary.set(entry.summary, alike);
     return [entry];
   });
 }
