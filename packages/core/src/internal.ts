@@ -71,6 +71,7 @@ export {
 } from "./journal/journal.ts";
 export { planNote, refuseUnknownType } from "./journal/plan-note.ts";
 export { asAppendix, journalLines, rejoinJournal } from "./journal/rejoin.ts";
+export { formatBytes, formatCount, LIMITS } from "./limits.ts";
 export type { Fault } from "./log/fault.ts";
 export { parseRecord, type Stats, summariseLog } from "./log/stats.ts";
 export { gatherFaults, parseTraces, type SeenFault, type Trace, type TraceEvent } from "./log/traces.ts";
@@ -92,7 +93,7 @@ export {
   slugOf,
 } from "./page/rules.ts";
 export { Shelf } from "./page/shelf.ts";
-export { mapSuccessors, standingOf } from "./page/successors.ts";
+export { mapSuccessors, missingStamp, standingOf } from "./page/successors.ts";
 export { SCOPES, type Scope, scopedId, splitScope } from "./scope.ts";
 export { excerpt } from "./search/excerpt.ts";
 export { UnusableIndex } from "./search/index/bytes.ts";
@@ -133,11 +134,11 @@ export { nameSome } from "./text/name-some.ts";
 export { nearest } from "./text/nearest.ts";
 export { printable } from "./text/printable.ts";
 export { shellWord } from "./text/shell.ts";
-export { applySplices } from "./text/splice.ts";
 export { shortHash } from "./text/short-hash.ts";
+export { applySplices } from "./text/splice.ts";
 export { mergeLines } from "./text/three-way.ts";
 export { formatChange, formatDiff } from "./write/diff.ts";
-export { checkFormat } from "./write/gate.ts";
+export { checkFormat, isRewritable } from "./write/gate.ts";
 export type { SectionChange } from "./write/merge.ts";
 export type { Edit, Plan } from "./write/plan.ts";
 export { planArchive } from "./write/plan-archive.ts";
@@ -145,6 +146,7 @@ export { planEdit } from "./write/plan-edit.ts";
 export { planMove, withSlug } from "./write/plan-move.ts";
 export { planRemove } from "./write/plan-remove.ts";
 export { planRestore } from "./write/plan-restore.ts";
+export { planStamps, type Stamping } from "./write/plan-stamps.ts";
 export { planRepoint, planVerify, planVerifyDate, type Repointing } from "./write/plan-verify.ts";
 export { planWrite } from "./write/plan-write.ts";
 export { repoint } from "./write/references.ts";

@@ -12,7 +12,7 @@ export function printReport(
   asJson: boolean,
   { stdout, stderr }: Terminal,
 ): void {
-  if (asJson) stdout.write(`${JSON.stringify(json, null, 2)}\n`);
+  if (asJson) stdout.write(`${asJsonText(json)}\n`);
   else
     stdout.write(
       asText(lines) +
@@ -35,4 +35,12 @@ export function printError(error: unknown, asJson: boolean, terminal: Terminal):
     // The fault may be stdout itself, and stderr has said so.
   }
   return isUsage ? EXIT_USAGE : EXIT_REFUSED;
+}
+
+/** JSON's own escapes leave out the controls above ASCII, which some terminals obey. */
+function asJsonText(json: unknown): string {
+  return JSON.stringify(json, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
 }

@@ -1,12 +1,14 @@
 import { findConflict } from "../page/conflict.ts";
 import { findDoubts } from "../page/doubts.ts";
-import { findEntry, findFrontmatter } from "../page/frontmatter.ts";
-import { findLinks, writtenLinks } from "../page/links.ts";
+import { findLinks, MOST_REPORTED_LINKS, writtenLinks } from "../page/links.ts";
+import { findExcess } from "../page/over-limit.ts";
 import { countChars, isArchived, MIN_BODY_CHARS } from "../page/rules.ts";
 import type { Shelf } from "../page/shelf.ts";
+import { missingStamp } from "../page/successors.ts";
 import { lineNumberAt } from "../text/lines.ts";
 import { shellWord } from "../text/shell.ts";
 import { writeCommand } from "../write/gate.ts";
+import { lineFinderFor } from "./key-lines.ts";
 import type { Problem } from "./problem.ts";
 
 type Found = Omit<Problem, "id">;
@@ -29,6 +31,11 @@ export function findPageProblems(id: string, shelf: Shelf, successors: Map<strin
     ];
   }
   const found = [...supersessionProblems(id, shelf, successors), ...danglingLinks(text, shelf, edit)];
+  const excess = findExcess(text);
+  if (excess !== undefined) {
+    const message = `it has ${excess}, so lore neither reads all of it nor rewrites it`;
+    found.push({ code: "over_limit", subject: "", line: 1, message, fix: `${edit} and shorten it` });
+  }
   for (const { line, message, fix } of findDoubts(text))
     found.push({ code: "unclear", subject: message, line, message, fix: `${edit} and ${fix}` });
   const chars = countChars(shelf.page(id).body);
@@ -45,17 +52,9 @@ export function findPageProblems(id: string, shelf: Shelf, successors: Map<strin
   return found.map((problem) => ({ ...problem, id }));
 }
 
-/** The line of a frontmatter key, or of the item under it that has this text. */
-export function lineOfKey(text: string, key: string, item = ""): number {
-  const entry = findEntry(findFrontmatter(text), key);
-  return entry
-    ? lineNumberAt(text, entry.start + Math.max(0, text.slice(entry.start, entry.end).indexOf(item)))
-    : 1;
-}
-
 function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, string[]>): Found[] {
   const { supersedes, supersededBy } = shelf.page(id);
-  const text = shelf.text(id) ?? "";
+  const lineOf = lineFinderFor(shelf.text(id) ?? "");
   const edit = `lore edit ${shellWord(id)}`;
   const named = [
     ...supersedes.map((name) => ["supersedes", name]),
@@ -68,7 +67,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
       {
         code: "dangling_supersession",
         subject: name,
-        line: lineOfKey(text, key, name),
+        line: lineOf(key === "supersedes" ? key : "supersededBy", name),
         message,
         fix: `${edit} and correct or remove it`,
       },
@@ -76,7 +75,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
   });
   if (!successors.has(id)) return found;
 
-  const line = lineOfKey(text, "superseded_by");
+  const line = lineOf("supersededBy");
   const ends = (successors.get(id) ?? [])
     .filter((next) => shelf.has(next) && !isArchived(next))
     .map((next) => endOfChain(next, successors));
@@ -100,6 +99,17 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
       fix,
     });
   }
+  const successor = missingStamp(id, shelf, successors);
+  if (successor !== undefined) {
+    const message = `${successor} replaces it, and it does not say so`;
+    found.push({
+      code: "unstamped_supersession",
+      subject: successor,
+      line,
+      message,
+      fix: "lore check --fix",
+    });
+  }
   return found;
 }
 
@@ -118,7 +128,7 @@ function danglingLinks(text: string, shelf: Shelf, edit: string): Found[] {
   const dangles = ({ target }: { target: string }) => shelf.find(target) === undefined;
   // Only a page that seems to have one is parsed, to see whether the brackets are in code.
   const links = writtenLinks(text).some(dangles) ? findLinks(text).filter(dangles) : [];
-  return links.map(({ target, start }) => ({
+  return links.slice(0, MOST_REPORTED_LINKS).map(({ target, start }) => ({
     code: "dangling_link",
     subject: target,
     line: lineNumberAt(text, start),

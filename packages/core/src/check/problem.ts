@@ -3,6 +3,7 @@ import { compareText } from "../text/compare.ts";
 export const PROBLEM_CODES = [
   "secret",
   "conflict_markers",
+  "over_limit",
   "source_gone",
   "source_changed",
   "source_moved",
@@ -11,6 +12,7 @@ export const PROBLEM_CODES = [
   "dangling_supersession",
   "dangling_link",
   "stub",
+  "unstamped_supersession",
   "unclear",
   "commits_since_verified",
 ] as const;
@@ -28,9 +30,16 @@ export interface Problem {
   fix: string;
 }
 
-/** Code changes all the time, and most changes leave a page true. So they alone do not fail a strict check. */
+/** Code changes all the time, and most changes leave a page true. The others mislead no search. */
+const WARNINGS: ProblemCode[] = [
+  "source_changed",
+  "commits_since_verified",
+  "unstamped_supersession",
+  "unclear",
+];
+
 export function failsStrictCheck({ code }: Pick<Problem, "code">): boolean {
-  return code !== "source_changed" && code !== "commits_since_verified" && code !== "unclear";
+  return !WARNINGS.includes(code);
 }
 
 export function worstFirst<P extends Omit<Problem, "subject">>(problems: readonly P[]): P[] {

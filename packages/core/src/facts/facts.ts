@@ -33,7 +33,7 @@ type Block = Omit<Fact, "id" | "key"> & { isBullet: boolean; section: number };
 
 export const BULLET = /^( {0,3})(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)/;
 export const ADDED = /<!-- (\d{4}-\d\d-\d\d)(?:\.(\d+))? -->/;
-const NOT_PROSE = /^\s*(?:[-*_=\s]*|<{7}.*|>{7}.*|\|{7}.*)$/;
+const NOT_PROSE = /^[-*_=\s]*$|^\s*(?:<{7}|>{7}|\|{7})/;
 
 export function parseFacts(text: string): Fact[] {
   const { written, firstLine } = bodyOf(text);

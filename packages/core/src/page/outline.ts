@@ -11,12 +11,14 @@ export interface Outline {
   headings: OutlineHeading[];
   /** 1 for each line of a fenced code block. */
   fenced: Uint8Array;
+  /** The first line of a top-level fence or HTML block that is still open at the end. */
+  unclosed: number | undefined;
 }
 
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const ATX = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
 const UNDERLINE = /^ {0,3}(?:=+|-+)[ \t]*$/;
-const RULE = /^ {0,3}(?:(?:\*[ \t]*){3,}|(?:-[ \t]*){3,}|(?:_[ \t]*){3,})$/;
+const RULE = /^ {0,3}(?:(?:\*[ \t]*){2}\*[* \t]*|(?:-[ \t]*){2}-[- \t]*|(?:_[ \t]*){2}_[_ \t]*)$/;
 const LIST_ITEM = /^ {0,3}(?:[-+*]|\d{1,9}[.)])(?: {1,4}(?! )|[ \t]|$)/;
 const INTERRUPTING_ITEM = /^ {0,3}(?:[-+*]|1[.)])[ \t]+\S/;
 const QUOTE = /^ {0,3}> ?/;
@@ -28,9 +30,9 @@ const DEEPEST_NESTING = 8;
 type Block =
   | { type: "none" }
   | { type: "paragraph"; line: number }
-  | { type: "fence"; marker: string }
-  | { type: "html"; end: RegExp }
-  | { type: "item"; indent: number; inner: Block }
+  | { type: "fence"; marker: string; line: number }
+  | { type: "html"; end: RegExp; line: number }
+  | { type: "item"; indent: number; inner: Block; isEmpty?: boolean }
   | { type: "quote"; inner: Block };
 
 const NONE: Block = { type: "none" };
@@ -57,7 +59,11 @@ export function scanOutline(lines: readonly string[]): Outline {
       headings.push({ depth: line.includes("=") ? 1 : 2, text, line: before.line, lastLine: index });
     }
   });
-  return { headings, fenced };
+  return {
+    headings,
+    fenced,
+    unclosed: block.type === "fence" || block.type === "html" ? block.line : undefined,
+  };
 }
 
 /** The words of a heading, given its source with the hashes or the underline. */
@@ -80,9 +86,15 @@ function advance(block: Block, line: string, index: number, depth: number): Bloc
       if (isBlank || UNDERLINE.test(line)) return NONE;
       return interrupts(line, INTERRUPTING_ITEM) ? open(line, index, depth) : block;
     case "item": {
+      // An item that starts with a blank line cannot go on after a second.
+      if (isBlank && block.isEmpty) return NONE;
       const spaced = line.replace(/^ {0,3}\t/, "    ");
       if (!isBlank && spaced.slice(0, block.indent).trim() !== "") break;
-      return { ...block, inner: advance(block.inner, spaced.slice(block.indent), index, depth + 1) };
+      return {
+        type: "item",
+        indent: block.indent,
+        inner: advance(block.inner, spaced.slice(block.indent), index, depth + 1),
+      };
     }
     case "quote":
       if (!QUOTE.test(line)) break;
@@ -96,18 +108,19 @@ function advance(block: Block, line: string, index: number, depth: number): Bloc
 function open(line: string, index: number, depth: number): Block {
   if (line.trim() === "" || /^(?: {4}| {0,3}\t)/.test(line) || ATX.test(line) || RULE.test(line)) return NONE;
   const marker = FENCE.exec(line)?.[1];
-  if (marker) return { type: "fence", marker };
+  if (marker) return { type: "fence", marker, line: index };
   if (RAW_HTML.test(line)) {
     const end = line.trimStart().startsWith("<!--") ? /-->/ : /<\/(?:pre|script|style|textarea)>/i;
-    return end.test(line) ? NONE : { type: "html", end };
+    return end.test(line) ? NONE : { type: "html", end, line: index };
   }
-  if (BLOCK_HTML.test(line)) return { type: "html", end: /^\s*$/ };
+  if (BLOCK_HTML.test(line)) return { type: "html", end: /^\s*$/, line: index };
   if (depth < DEEPEST_NESTING) {
     if (QUOTE.test(line)) return { type: "quote", inner: open(line.replace(QUOTE, ""), index, depth + 1) };
     const item = LIST_ITEM.exec(line)?.[0];
     if (item) {
       const indent = Math.max(item.length, item.trimEnd().length + 1);
-      return { type: "item", indent, inner: open(line.slice(item.length), index, depth + 1) };
+      const content = line.slice(item.length);
+      return { type: "item", indent, inner: open(content, index, depth + 1), isEmpty: content.trim() === "" };
     }
   }
   return { type: "paragraph", line: index };

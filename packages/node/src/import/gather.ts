@@ -1,15 +1,15 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isJournalName, isOwnPage, type Original, shortHash } from "@lore/core/internal";
+import { formatBytes, isJournalName, isOwnPage, LIMITS, type Original, shortHash } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { entryAt, pathWithin } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
-import { ANY_MARKDOWN, LARGEST_PAGE_BYTES, whyPassedOver } from "../store/scan.ts";
+import { ANY_MARKDOWN, whyPassedOver } from "../store/scan.ts";
 import type { Store } from "../store/store.ts";
 import type { Target } from "./folders.ts";
 
 /** Leaves room for the frontmatter that a page gains. */
-const LARGEST_NOTE_BYTES = LARGEST_PAGE_BYTES - (256 << 10);
+const LARGEST_NOTE_BYTES = LIMITS.pageBytes - (256 << 10);
 
 type Reading = { original: Original } | { outcome: "skipped" | "refused"; reason: string };
 
@@ -60,7 +60,7 @@ function read(path: string, folder: string, store: Store): Reading {
   if (!ANY_MARKDOWN.test(name) && !isJournalName(name))
     return skipped("it is neither Markdown nor a journal");
   if (entry.size > LARGEST_NOTE_BYTES && !isJournalName(name))
-    return refused(`it is too large for a page, which may have ${LARGEST_PAGE_BYTES >> 20} MiB`);
+    return refused(`it is too large for a page, which may have ${formatBytes(LIMITS.pageBytes)}`);
   const text = readForReading(path)?.replace(/^\uFEFF/, "");
   if (text === undefined) return refused("it cannot be read");
   if (text.trim() === "") return skipped("it is empty");

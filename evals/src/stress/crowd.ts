@@ -1,0 +1,108 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { LORE_BIN, type Workspace } from "../workspace.ts";
+import type { Job } from "./jobs.ts";
+
+/** When a process is killed. A time alone would mostly strike before its work, so most wait for the nth change to a file. */
+export type Doom = { afterMs: number } | { atStep: number };
+
+export interface Run {
+  job: Job;
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+  /** What it held when it was killed. */
+  killed: { lock: boolean; temporary: boolean } | undefined;
+}
+
+/** Runs before lore. It waits for the start, and at the fatal step it tells the parent and waits to be killed. */
+const PRELOAD = `const fs = require("node:fs");
+const wait = () => fs.readSync(0, Buffer.alloc(1)) || process.exit(1);
+let steps = Number(process.env.FATAL_STEP);
+for (const name of steps ? ["writeFileSync", "fsyncSync", "linkSync", "renameSync", "unlinkSync"] : []) {
+  const real = fs[name];
+  fs[name] = (...args) => {
+    if (--steps === 0) fs.writeSync(3, "!"), wait();
+    return real(...args);
+  };
+}
+wait();`;
+
+/** Runs jobs in one project, and kills none but its own children. */
+export class Crowd {
+  readonly store: string;
+  readonly #cache: string;
+  readonly #preload: string;
+  readonly #env: Workspace["env"];
+  readonly #peer: string | undefined;
+
+  constructor(workspace: Workspace, peer: string | undefined) {
+    this.store = workspace.folder("project/.memory");
+    this.#cache = workspace.folder("home/.cache/lore");
+    this.#preload = join(workspace.dir, "preload.cjs");
+    this.#env = workspace.env;
+    this.#peer = peer;
+    writeFileSync(this.#preload, PRELOAD);
+  }
+
+  run(job: Job): Promise<Run> {
+    return this.#prepare(job, undefined)();
+  }
+
+  /** All are started before any is let go, since the first would otherwise be done before the last began. */
+  runAtOnce(jobs: [Job, Doom | undefined][]): Promise<Run[]> {
+    const peersLast = jobs.toSorted(([a], [b]) => Number(a.byPeer) - Number(b.byPeer));
+    return Promise.all(peersLast.map(([job, doom]) => this.#prepare(job, doom)).map((letGo) => letGo()));
+  }
+
+  #prepare(job: Job, doom: Doom | undefined): () => Promise<Run> {
+    const peer = job.byPeer ? this.#peer : undefined;
+    const child = spawn(
+      peer ?? process.execPath,
+      peer ? job.args : ["-r", this.#preload, LORE_BIN, ...job.args],
+      {
+        cwd: join(this.store, ".."),
+        env: { ...this.#env, FATAL_STEP: doom && "atStep" in doom ? String(doom.atStep) : "" },
+        stdio: [peer ? "ignore" : "pipe", "pipe", "pipe", "pipe"],
+      },
+    );
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"] as const)
+      child[name]?.setEncoding("utf8").on("data", (text) => (output[name] += text));
+    let held: Run["killed"];
+    const kill = () => (held ??= this.#kill(child));
+    child.stdio[3]?.on("data", kill);
+    return () =>
+      new Promise((resolve, reject) => {
+        const timer = doom && "afterMs" in doom ? setTimeout(kill, doom.afterMs) : undefined;
+        child.stdin?.on("error", reject).write("!");
+        child.on("error", reject).on("close", (status, signal) => {
+          clearTimeout(timer);
+          const timedOut = output.stderr.includes("[lock_timeout]");
+          resolve({ job, status, ...output, timedOut, killed: signal === "SIGKILL" ? held : undefined });
+        });
+      });
+  }
+
+  /** It looks first, since a waiting writer soon clears a dead owner's lock. */
+  #kill(child: ChildProcess): Run["killed"] {
+    const names = readdirSync(this.store);
+    const isTemporary = (name: string) => name.endsWith(".tmp") && name.includes(`.${child.pid}.`);
+    const held = {
+      lock: names.some((name) => name.endsWith(".md.lock") && this.#ownerOf(name) === child.pid),
+      temporary: [...names, ...readdirSync(this.#cache)].some(isTemporary),
+    };
+    child.kill("SIGKILL");
+    return held;
+  }
+
+  #ownerOf(lock: string): number | undefined {
+    try {
+      return Number.parseInt(readFileSync(join(this.store, lock), "utf8"), 10);
+    } catch {
+      return undefined;
+    }
+  }
+}
