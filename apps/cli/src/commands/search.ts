@@ -67,13 +67,13 @@ export class SearchCommand extends ScopedCommand {
       archived: this.archived,
       cache: !this.noCache,
     };
-    const { pages, passages } = await this.searches();
+    const { pages, passages } = this.searches();
     return isShortForm || this.passages
       ? reportPassages(await passages(options))
       : reportHits(await pages(options));
   }
 
-  protected async searches() {
+  protected searches() {
     return { pages: searchPages, passages: searchPassages };
   }
 
