@@ -30,6 +30,7 @@ export type { Step } from "./store/change-mode.ts";
 export { locateStore, projectRoot } from "./store/locate.ts";
 export { openForReading, type Reading } from "./store/reading.ts";
 export { spellingsOf } from "./store/typed-path.ts";
+export { findUsualFolders, USUAL_FOLDERS, type UsualFolder } from "./store/usual-folders.ts";
 export { reportVisibility } from "./store/visibility.ts";
 export { briefOf } from "./use-cases/brief.ts";
 export { mergePageFiles } from "./use-cases/merge-driver.ts";
