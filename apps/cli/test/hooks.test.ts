@@ -254,3 +254,36 @@ describe("a hook never fails", () => {
     expect(p.hook("prompt", { prompt: PROMPT })).toBe("");
   });
 });
+
+describe("an edit outside the current project's own tree", () => {
+  it("is looked up in Cursor's second root, once, and earns the nudge", () => {
+    const p = withPages();
+    const roots = { conversation_id: "c", workspace_roots: [project().root, p.root] };
+    const edit = () => p.hook("edit", { ...roots, ...editOf(p.path("src/a.ts")) }, "cursor");
+    expect([edit(), edit()]).toEqual([expect.stringContaining("pool-size"), ""]);
+    expect(p.hook("stop", roots, "cursor")).toContain("nothing was recorded");
+  });
+
+  it("earns no nudge once something is recorded there", () => {
+    const p = withPages();
+    const cwd = project().root;
+    p.hook("edit", { cwd, ...editOf(p.path("src/a.ts")) });
+    p.lore(["note", "The pool is full"]);
+    expect(p.hook("stop", { cwd })).toBe("");
+  });
+
+  it("is looked up in a nested worktree", () => {
+    const p = withPages();
+    p.git("worktree", "add", "-q", ".claude/worktrees/w");
+    expect(p.context("edit", editOf(p.path(".claude/worktrees/w/src/a.ts")))).toMatch(
+      /cite src\/a\.ts.*\n- pool-size/,
+    );
+    expect(p.hook("stop")).toContain("nothing was recorded");
+  });
+
+  it("is still looked up here for a nested repository", () => {
+    const p = withPages();
+    p.git("init", "-q", "src");
+    expect(p.context("edit", editOf(p.path("src/a.ts")))).toContain("pool-size");
+  });
+});

@@ -1,43 +1,18 @@
-import { resolve } from "node:path";
-import type { LoreOptions, Scope } from "@lore/node";
-import {
-  bookmark,
-  briefOf,
-  hasRecordedSince,
-  Marks,
-  openForReading,
-  pathWithin,
-  type Reading,
-  realPath,
-  recallPages,
-  spellingsOf,
-} from "@lore/node/internal";
+import { briefOf, hasRecordedSince, type Reading, recallPages } from "@lore/node/internal";
+import { type Conversation, type HookOptions, openConversation, visitedFrom } from "./conversation.ts";
 import type { HookInput } from "./dialect.ts";
-import { LONGEST_MESSAGE, NUDGE, pagesForEdit, pagesForPrompt } from "./messages.ts";
+import { LONGEST_MESSAGE, NUDGE, pagesForPrompt } from "./messages.ts";
+import { onEdit } from "./on-edit.ts";
 
 const CHARS_PER_TOKEN = 4;
-const MOST_FILES = 100;
-
-interface Conversation {
-  reading: Reading;
-  marks: Marks;
-  /** The marks of what the model has been told, which a compaction makes it forget. */
-  told: Marks;
-}
 
 /** What the model should be told at an event, if anything. */
-export async function respond(
-  input: HookInput,
-  options: LoreOptions & { scope?: Scope | undefined },
-): Promise<string | undefined> {
+export async function respond(input: HookInput, options: HookOptions): Promise<string | undefined> {
   const cwd = input.cwd ?? options.cwd;
   // The log then files the hook's records with those of the agent's own commands.
   const env = { ...(options.env ?? process.env), ...(input.session && { LORE_SESSION_ID: input.session }) };
-  const reading = await openForReading({ ...options, cwd, env });
-  if (!reading.settings.enabled) return undefined;
-  const marks = Marks.of(input.session, reading.root, reading.context);
-  marks.set("bookmark", bookmark(reading));
-  return (await handle(input, { reading, marks, told: marks.within("told") })) || undefined;
+  const conversation = await openConversation(input.session, { ...options, cwd, env });
+  return (conversation && (await handle(input, conversation))) || undefined;
 }
 
 async function handle(input: HookInput, conversation: Conversation): Promise<string> {
@@ -86,27 +61,16 @@ async function onPrompt(prompt: string, { reading, told }: Conversation): Promis
   return pagesForPrompt(pages, reading.context.cwd);
 }
 
-async function onEdit(typed: readonly string[], { reading, marks, told }: Conversation): Promise<string> {
-  const { context, places } = reading;
-  const paths = typed.slice(0, MOST_FILES).map((path) => resolve(context.cwd, path.replaceAll("\\", "/")));
-  const isMemory = (path: string) =>
-    places.some(({ dir, inPlace }) => (!inPlace || path.endsWith(".md")) && pathWithin(dir, realPath(path)));
-  if (paths.some(isMemory)) marks.set("recorded");
-  const files = paths
-    .filter((path) => !isMemory(path))
-    .flatMap((path) => spellingsOf(path, reading, context)[0]?.stored ?? []);
-  // A conversation that is kept to the global scope has no project memory to be reminded of.
-  if (files.length === 0 || reading.store?.scope === "global") return "";
-  marks.set("edited");
-  const pages = await recallPages({ files }, reading, (id) => told.set(`edit ${id}`));
-  return pagesForEdit(pages, files, context.cwd);
-}
-
-function onStop({ isLooping, session }: HookInput, { reading, marks }: Conversation): string {
+async function onStop({ isLooping, session }: HookInput, here: Conversation): Promise<string> {
+  const { marks } = here;
   // This event has the least to do.
   marks.sweepOthers();
-  if (isLooping || marks.read("edited") === undefined || marks.read("recorded") !== undefined) return "";
-  if (hasRecordedSince(marks.read("bookmark") ?? "", session, reading)) return "";
+  if (isLooping) return "";
+  const projects = [here, ...(await visitedFrom(here))];
+  const hasRecorded = ({ marks, reading }: Conversation) =>
+    marks.read("recorded") !== undefined || hasRecordedSince(marks.read("bookmark") ?? "", session, reading);
+  if (projects.every(({ marks }) => marks.read("edited") === undefined) || projects.some(hasRecorded))
+    return "";
   // The mark is read back, since a nudge that cannot be remembered would come at every stop.
   return marks.set("nudged") && marks.read("nudged") !== undefined ? NUDGE : "";
 }

@@ -1,0 +1,72 @@
+import { dirname, join } from "node:path";
+import { LoreError, type LoreOptions, type Scope } from "@lore/node";
+import {
+  bookmark,
+  entryAt,
+  foldersUpTo,
+  Marks,
+  openForReading,
+  pathWithin,
+  projectRoot,
+  type Reading,
+  realPath,
+} from "@lore/node/internal";
+
+export type HookOptions = LoreOptions & { scope?: Scope | undefined };
+
+/** A conversation, as one project sees it. */
+export interface Conversation {
+  session: string | undefined;
+  options: HookOptions;
+  reading: Reading;
+  marks: Marks;
+  /** The marks of what the model has been told, which a compaction makes it forget. */
+  told: Marks;
+}
+
+const MOST_PROJECTS = 20;
+
+/** Nothing where lore is turned off. */
+export async function openConversation(
+  session: string | undefined,
+  options: HookOptions,
+): Promise<Conversation | undefined> {
+  const reading = await openForReading(options);
+  if (!reading.settings.enabled) return undefined;
+  const marks = Marks.of(session, reading.root, reading.context);
+  marks.set("bookmark", bookmark(reading));
+  return { session, options, reading, marks, told: marks.within("told") };
+}
+
+/** The project of a file that is outside this one's root, or in a checkout nested in it. */
+export function otherRootOf(path: string, { reading: { root } }: Conversation): string | undefined {
+  const folder = dirname(path);
+  const isCheckout = (below: string) => below !== root && entryAt(join(below, ".git"));
+  if (pathWithin(root, folder) && !foldersUpTo(folder, root).some(isCheckout)) return undefined;
+  const other = projectRoot(realPath(folder));
+  return other === root ? undefined : other;
+}
+
+/** The conversation in another project, if that has a memory. A stop comes back to it by `visitedFrom`. */
+export async function visit(root: string, from: Conversation): Promise<Conversation | undefined> {
+  try {
+    const there = await openConversation(from.session, { ...from.options, cwd: root });
+    if (!there?.reading.places.some(({ scope }) => scope === "project")) return undefined;
+    for (let at = 0; at < MOST_PROJECTS; at++)
+      if (from.marks.set(`visited ${at}`, root) || from.marks.read(`visited ${at}`) === root) break;
+    return { ...there, told: from.told };
+  } catch (error) {
+    if (error instanceof LoreError) return undefined;
+    throw error;
+  }
+}
+
+export async function visitedFrom(from: Conversation): Promise<Conversation[]> {
+  const visited: Conversation[] = [];
+  for (let at = 0; ; at++) {
+    const root = from.marks.read(`visited ${at}`);
+    if (root === undefined) return visited;
+    const there = await visit(root, from);
+    if (there) visited.push(there);
+  }
+}
