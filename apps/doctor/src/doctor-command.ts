@@ -40,7 +40,10 @@ export class DoctorCommand extends Command<DoctorContext> {
     const findings = changes.length > 0 ? await examine(options, version) : first;
     return {
       json: { version, findings: findings.map(asJson), ...(this.fix && { changes }) },
-      lines: [...changes.map(({ path, detail }) => `repaired ${path}  (${detail})`), ...describe(findings)],
+      lines: [
+        ...changes.map(({ path, detail, lines }) => `${lines ? "repaired" : "wrote"} ${path}  (${detail})`),
+        ...describe(findings),
+      ],
       exitCode: findings.some(({ status }) => status === "fault") ? 1 : 0,
     };
   }

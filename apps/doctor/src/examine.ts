@@ -2,7 +2,14 @@ import { survey } from "@lore/agents";
 import { LoreError, type LoreOptions } from "@lore/node";
 import { resolveContext } from "@lore/node/internal";
 import { checkCommand } from "./checks/command.ts";
-import { checkAgentFiles, checkConnected, checkLeftovers, checkOwnFiles } from "./checks/connection.ts";
+import {
+  checkAgentFiles,
+  checkConnected,
+  checkEditedFiles,
+  checkLeftovers,
+  checkOwnFiles,
+  checkSwitches,
+} from "./checks/connection.ts";
 import { checkHooks } from "./checks/hooks.ts";
 import { checkBlock, checkInstructions } from "./checks/instructions.ts";
 import { checkMcp } from "./checks/mcp.ts";
@@ -17,6 +24,8 @@ const CHECKS: Record<string, Check> = {
   instructions: checkInstructions,
   files: checkAgentFiles,
   own: checkOwnFiles,
+  edited: checkEditedFiles,
+  switches: checkSwitches,
   hooks: checkHooks,
   mcp: checkMcp,
   legacy: checkLeftovers,

@@ -1,5 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { ownFile } from "../../../packages/agents/src/additions.ts";
+import { putFence } from "../../../packages/agents/src/edit/fences.ts";
 import {
   ALL_AGENTS,
   EVERYTHING,
@@ -58,7 +60,7 @@ describe.skipIf(isWindows)("lore doctor", () => {
       "a stale block",
       ["project:AGENTS.md"],
       [],
-      (p) => edit(p, "AGENTS.md", (text) => text.replace("lore brief", "lore old")),
+      (p) => p.put({ "AGENTS.md": putFence({ path: "", text: "" }, "block", "An older block") }),
     ],
     [
       "a block past the cap",
@@ -76,13 +78,15 @@ describe.skipIf(isWindows)("lore doctor", () => {
       "an outdated skill",
       ["skills"],
       ["--skills"],
-      (p) => edit(p, ".agents/skills/lore-sweep/SKILL.md", (text) => text.replace("Sweep", "Old")),
+      (p) =>
+        edit(p, ".agents/skills/lore-sweep/SKILL.md", () => ownFile("SKILL.md", "An older skill\n").text),
     ],
   ])("finds and repairs %s", (_name, checks, flags, damage) => {
     const p = connected(...flags);
     damage(p);
     expect(faults(p)).toEqual(checks);
     expect(faults(p, ["--fix"])).toEqual([]);
+    expect(p.has("~/.lore/kept")).toBe(false);
     expect(faults(p)).toEqual([]);
   });
 
@@ -107,6 +111,55 @@ describe.skipIf(isWindows)("lore doctor", () => {
     p.put(files);
     expect(faults(p, ["--fix"])).toEqual([check]);
     for (const [name, text] of Object.entries(files)) expect(p.read(name)).toBe(text);
+  });
+
+  it.each([
+    ["files", "project", ".claude/settings.json", () => "{ broken"],
+    [
+      "hooks:claude",
+      "project",
+      ".claude/settings.json",
+      (text) => text.replace("{", '{"disableAllHooks": true,'),
+    ],
+    [
+      "hooks:claude",
+      "global",
+      "~/.claude/settings.json",
+      (text) => text.replace("{", '{"disableAllHooks": true,'),
+    ],
+    ["mcp:codex", "project", ".codex/config.toml", (text) => `${text}enabled = false\n`],
+    ["mcp:codex", "global", "~/.codex/config.toml", (text) => `${text}enabled = false\n`],
+  ])("fails %s when, in the %s scope, %s stands in the way", (check, scope, name, change) => {
+    const p = connected("--agent", "claude", "--via", "hooks", "--via", "mcp", "--scope", scope);
+    edit(p, name, change);
+    expect(faults(p)).toEqual([check]);
+  });
+
+  it("lets a project's local settings turn hooks off, and on again", () => {
+    const p = connected("--agent", "claude", "--via", "hooks", "--scope", "global");
+    p.put({ ".claude/settings.json": '{"disableAllHooks": true}' });
+    expect(faults(p)).toEqual(["hooks:claude"]);
+    p.put({ ".claude/settings.local.json": '{"disableAllHooks": false}' });
+    expect(faults(p)).toEqual([]);
+  });
+
+  it("warns of a server with a PATH of its own, and does not try it", () => {
+    const lore = { command: "lore", args: ["mcp"], env: { PATH: "/nowhere" } };
+    const p = machine({ ".mcp.json": JSON.stringify({ mcpServers: { lore } }) });
+    const notOk = p.json(["doctor"]).findings.filter(({ ok }) => ok !== true);
+    expect(notOk).toMatchObject([{ check: "mcp:claude", status: "warning" }]);
+  });
+
+  it("warns that a CLAUDE.md of lore's hides a later AGENTS.md, until its fix is run", () => {
+    const p = machine();
+    p.init("--agent", "claude");
+    p.put({ "AGENTS.md": "Rules\n", "CLAUDE.md": `${p.read("CLAUDE.md")}\nMine\n` });
+    const notOk = () => p.json(["doctor"]).findings.filter(({ ok }) => ok !== true);
+    const [finding] = notOk();
+    expect(finding).toMatchObject({ status: "warning", detail: expect.stringContaining("hides") });
+    p.lore(finding.fix.split(" ").slice(1));
+    expect(notOk()).toEqual([]);
+    expect(p.read("CLAUDE.md")).toMatch(/^Mine\n[\s\S]*\n@AGENTS\.md\n/);
   });
 
   it("finds an unusable cache", () => {

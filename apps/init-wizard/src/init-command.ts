@@ -5,11 +5,12 @@ import {
   carryOut,
   defaultScope,
   type Feature,
+  findUnincluded,
   type Outcome,
   planAdoption,
   ROUTES,
 } from "@lore/agents";
-import { SCOPES } from "@lore/core/internal";
+import { SCOPES, shellWord } from "@lore/core/internal";
 import { LoreError, type StoreMode } from "@lore/node";
 import { type Context, resolveContext } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
@@ -35,6 +36,7 @@ export class InitCommand extends SetupCommand {
       ["Add hooks, on the whole machine", "lore init --agent claude --scope global --via file --via hooks"],
       ["Share the pages with the team, through git", "lore init --mode tracked --yes"],
       ["Guard pushes, and merge pages by section", "lore init --git-hook --merge-driver"],
+      ["Also read the decision records", "lore init --include docs/adr"],
       ["Adopt a folder of notes", "lore init ~/notes"],
     ],
   });
@@ -48,6 +50,9 @@ export class InitCommand extends SetupCommand {
   });
   skills = Option.Boolean("--skills", false, { description: "Add the skills lore-capture and lore-sweep" });
   mode = Option.String("--mode,--store", { description: "gitignored, tracked or home" });
+  include = Option.Array("--include", [], {
+    description: "Also read this folder of the project; repeatable",
+  });
   gitHook = Option.Boolean("--git-hook", false, { description: "Scan each push for secrets" });
   mergeDriver = Option.Boolean("--merge-driver", false, { description: "Have git merge pages by section" });
 
@@ -64,11 +69,19 @@ export class InitCommand extends SetupCommand {
     const { scope, agents, features } = choices;
     const via = agents.length > 0 ? ROUTES.filter((route) => features.includes(route)) : [];
     const [block, line] = [blockPath(context), `@${blockReference(context)}`];
+    const found = findUnincluded(context).map(({ path, format, argument }) => ({
+      path,
+      format,
+      command: `lore init --include ${shellWord(argument)}`,
+    }));
+    // The wizard has already offered them.
+    const offers = choices === given ? found : [];
     return {
-      json: { version, block, line, scope, project, agents, via, store, mode, changes, notes },
+      json: { version, block, line, scope, project, agents, via, store, mode, changes, notes, found },
       lines: [
         ...this.describe(outcome),
         ...storeState(outcome, this.print),
+        ...offers.map(({ path, command }) => `${path} has notes that lore does not read yet: ${command}`),
         ...(isSpecific(choices) ? [] : manualSteps(block)),
       ],
     };
@@ -78,7 +91,7 @@ export class InitCommand extends SetupCommand {
     if (isSpecific(given) || this.scope !== undefined)
       throw new LoreError(
         "usage",
-        "a folder of notes takes no agent, scope, mode or flag for git",
+        "a folder of notes takes no agent, scope, mode, --include or flag for git",
         "lore init DIR",
       );
     const run = (dryRun: boolean) => carryOut(() => planAdoption(folder, context), context, dryRun);
@@ -88,10 +101,10 @@ export class InitCommand extends SetupCommand {
     return { json: { version: this.context.version, ...outcome }, lines: this.describe(outcome) };
   }
 
-  /** Flags that say what to do leave only the confirmation, and those for git alone not even that. */
+  /** Flags that say what to do leave only the confirmation, and those for git or `--include` alone not even that. */
   private async agreeOn(given: Choices): Promise<Choices | undefined> {
-    const isOnlyForGit = isSpecific(given) && given.agents.length === 0 && given.mode === undefined;
-    if (!this.mayAsk || isOnlyForGit) return given;
+    const needsNoAnswer = isSpecific(given) && given.agents.length === 0 && given.mode === undefined;
+    if (!this.mayAsk || needsNoAnswer) return given;
     const options = { ...this.context.options, onNotice: undefined };
     const choices = isSpecific(given) ? given : await (await import("./wizard.ts")).runWizard(given, options);
     const { confirmChanges } = await import("./confirm.ts");
@@ -114,9 +127,10 @@ export class InitCommand extends SetupCommand {
       agents,
       features: [...new Set<Feature>(routes.length > 0 ? routes : ["file"]), ...extras],
       mode: this.mode === undefined ? undefined : oneOf(this.mode, modes, "a mode", "--mode"),
+      include: this.include,
       gitHook: this.gitHook,
       mergeDriver: this.mergeDriver,
-      needsStore: this.yes && agents.length === 0 && this.scope !== "global",
+      needsStore: this.yes && agents.length + this.include.length === 0 && this.scope !== "global",
     };
   }
 
@@ -128,8 +142,8 @@ export class InitCommand extends SetupCommand {
   }
 }
 
-function isSpecific({ agents, mode, gitHook, mergeDriver }: Choices): boolean {
-  return agents.length > 0 || mode !== undefined || gitHook || mergeDriver;
+function isSpecific({ agents, mode, include, gitHook, mergeDriver }: Choices): boolean {
+  return agents.length + include.length > 0 || mode !== undefined || gitHook || mergeDriver;
 }
 
 function storeState({ hasStore, store, mode }: InitOutcome, isPreview: boolean): string[] {

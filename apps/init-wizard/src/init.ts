@@ -5,6 +5,7 @@ import {
   type Feature,
   type Outcome,
   planConnection,
+  planInclusion,
   planVisit,
 } from "@lore/agents";
 import { type InitResult, initStore, type LoreOptions, type Scope, type StoreMode } from "@lore/node";
@@ -18,6 +19,8 @@ export interface Choices {
   features: Feature[];
   /** Without it an existing store stays as it is. */
   mode: StoreMode | undefined;
+  /** Folders to read in place, from the working folder. */
+  include: string[];
   gitHook: boolean;
   mergeDriver: boolean;
   /** Create the store though no mode is named. */
@@ -26,10 +29,10 @@ export interface Choices {
 
 export type InitOutcome = Omit<InitResult, "changes"> & Outcome & { hasStore: boolean };
 
-/** Both halves are planned before either is applied, so that a refusal changes nothing. */
+/** Every part is planned before any is applied, so that a refusal changes nothing. */
 export async function init(choices: Choices, options: LoreOptions, dryRun: boolean): Promise<InitOutcome> {
   if (!dryRun) await init(choices, { ...options, onNotice: undefined }, true);
-  const { scope, features, mode, gitHook, mergeDriver } = choices;
+  const { scope, features, mode, include, gitHook, mergeDriver } = choices;
   const context = resolveContext(options);
   const isForGit = gitHook || mergeDriver;
   const hasStore = choices.needsStore || mode !== undefined || isForGit;
@@ -40,9 +43,16 @@ export async function init(choices: Choices, options: LoreOptions, dryRun: boole
 
   const agents = AGENTS.filter(({ id }) => choices.agents.includes(id));
   const project = scope === "project" ? currentProject(context) : undefined;
-  const isOnlyForStore = agents.length === 0 && (mode !== undefined || isForGit);
-  const { changes, notes } = isOnlyForStore
-    ? { changes: [], notes: [] }
-    : await carryOut(() => planConnection({ project, agents, features }, context), context, dryRun);
-  return { ...store, hasStore, changes: [...(hasStore ? store.changes : []), ...changes], notes };
+  const isOnlyForStore = agents.length === 0 && (mode !== undefined || isForGit || include.length > 0);
+  const plans = [
+    ...(isOnlyForStore ? [] : [() => planConnection({ project, agents, features }, context)]),
+    ...(include.length > 0 ? [() => planInclusion(include, context)] : []),
+  ];
+  const outcome: InitOutcome = { ...store, hasStore, changes: hasStore ? [...store.changes] : [], notes: [] };
+  for (const plan of plans) {
+    const { changes, notes } = await carryOut(plan, context, dryRun);
+    outcome.changes.push(...changes);
+    outcome.notes.push(...notes);
+  }
+  return outcome;
 }

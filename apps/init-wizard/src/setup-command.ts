@@ -12,6 +12,9 @@ interface SetupContext extends BaseContext {
 export interface Report {
   json: unknown;
   lines: string[];
+  /** For stderr. */
+  notes?: string[];
+  exitCode?: number;
 }
 
 /** A command that changes the user's files, and on a terminal shows them first. */

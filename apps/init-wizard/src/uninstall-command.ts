@@ -24,13 +24,18 @@ export class UninstallCommand extends SetupCommand {
     const run = (dryRun: boolean) => carryOut(() => planDisconnection(scope, context), context, dryRun);
     if (this.mayAsk && !(await (await import("./confirm.ts")).confirmChanges(await run(true))))
       return { json: null, lines: [] };
-    const { changes } = await run(this.print);
+    const { changes, notes, failures = [] } = await run(this.print);
     const lines = this.print
       ? [...describeInFull(changes), "nothing was changed"]
       : [...changes.map(describeChange), "every page was kept"];
     return {
-      json: { version: this.context.version, changes },
-      lines: changes.length > 0 ? lines : ["nothing to remove"],
+      json: { version: this.context.version, changes, notes, failures },
+      lines: [...(changes.length > 0 ? lines : failures.length > 0 ? [] : ["nothing to remove"]), ...notes],
+      notes: failures.flatMap(({ message, fix }) => [
+        `ERROR: ${message}; the file stays as it is`,
+        `FIX: ${fix}`,
+      ]),
+      exitCode: failures.length > 0 ? 1 : 0,
     };
   }
 }

@@ -1,5 +1,5 @@
 import { intro, isCancel, multiselect, select } from "@clack/prompts";
-import { AGENTS, currentProject, FEATURES, type Feature, isInstalled } from "@lore/agents";
+import { AGENTS, currentProject, FEATURES, type Feature, findUnincluded, isInstalled } from "@lore/agents";
 import { printable } from "@lore/core/internal";
 import { initStore, type LoreOptions, type Scope, type StoreMode } from "@lore/node";
 import { resolveContext } from "@lore/node/internal";
@@ -10,7 +10,7 @@ import { MODES } from "./modes.ts";
 /** One question. It returns what the answer settles, or nothing if the user gave up. */
 type Step = (choices: Choices, options: LoreOptions) => Promise<Partial<Choices> | undefined>;
 
-const STEPS: Step[] = [askScope, askAgents, askFeatures, askMode];
+const STEPS: Step[] = [askScope, askAgents, askFeatures, askMode, askFolders];
 
 const FEATURE_LABELS: Record<Feature, string> = {
   file: "Instruction file: tells the agent when to search and write; enough alone",
@@ -89,4 +89,15 @@ async function askMode({ scope }: Choices, options: LoreOptions) {
     initialValue: present,
   });
   return isCancel(mode) ? undefined : { mode: mode ?? undefined };
+}
+
+async function askFolders({ scope }: Choices, options: LoreOptions) {
+  const found = scope === "global" ? [] : findUnincluded(resolveContext(options));
+  if (found.length === 0) return {};
+  const include = await multiselect({
+    message: "Which of these notes should lore also read? It never changes them.",
+    options: found.map(({ path, format, argument }) => ({ value: argument, label: path, hint: format })),
+    required: false,
+  });
+  return isCancel(include) ? undefined : { include };
 }

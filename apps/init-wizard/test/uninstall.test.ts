@@ -84,16 +84,43 @@ describe("lore uninstall", () => {
     expect(p.snapshot()).toEqual(before);
   });
 
-  it("refuses a broken file that has lore's entries, and passes over one that has none", () => {
+  it.each([
+    [".claude/settings.json", (text) => `${text}}`],
+    [".mcp.json", () => "{ nope"],
+    ["CLAUDE.md", (text) => text.replace("<!-- lore: end -->", "")],
+  ])("leaves a broken %s, removes the rest, and finishes once it is mended", (name, damage) => {
     const p = machine({ ".cursor/mcp.json": "{broken" });
-    p.init("--agent", "claude", ...EVERYTHING);
-    const settings = p.read(".claude/settings.json");
-    p.put({ ".claude/settings.json": `${settings}}` });
     const before = p.snapshot();
-    expect(p.json(["uninstall"]).error.code).toBe("bad_settings");
+    p.init("--agent", "claude", ...EVERYTHING);
+    p.init("--agent", "codex", "--scope", "global");
+    const whole = p.read(name);
+    p.put({ [name]: damage(whole) });
+    const { status, stderr } = p.lore(["uninstall"]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^ERROR: .*\nFIX: .*\n$/)]);
+    expect(p.read(name)).toBe(damage(whole));
+    expect([p.has(".claude/skills"), p.has("~/.codex")]).toEqual([false, false]);
+    expect(p.json(["uninstall"], { cwd: p.temp }).failures).toMatchObject([{ path: p.path(name) }]);
+    p.put({ [name]: whole });
+    expect(p.lore(["uninstall"], { cwd: p.temp }).status).toBe(0);
     expect(p.snapshot()).toEqual(before);
-    p.put({ ".claude/settings.json": settings });
-    expect(p.lore(["uninstall"]).status).toBe(0);
+  });
+
+  it("keeps the user's own files when the project is the home folder", () => {
+    const p = machine();
+    p.init(...ALL_AGENTS, ...EVERYTHING, "--scope", "global");
+    const before = p.snapshot();
+    p.lore(["init", "--agent", "codex", "--scope", "project"], { cwd: p.home });
+    expect(p.has("~/AGENTS.md")).toBe(true);
+    p.lore(["uninstall", "--scope", "project"], { cwd: p.home });
+    expect(p.snapshot()).toEqual(before);
+  });
+
+  it.each(["./explore.sh", "~/lore/run.sh"])("takes its version out from beside the hook %s", (command) => {
+    const text = JSON.stringify({ hooks: { stop: [{ command }] } });
+    const p = machine({ ".cursor/hooks.json": text });
+    p.init("--agent", "cursor", "--via", "hooks");
+    p.lore(["uninstall"]);
+    expect(p.read(".cursor/hooks.json")).toBe(text);
   });
 
   it("goes on when a project or the record is gone", () => {

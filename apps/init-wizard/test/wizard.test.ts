@@ -46,6 +46,19 @@ describe.skipIf(process.platform !== "linux")("on a terminal", () => {
     ]);
   });
 
+  it("the wizard offers the usual folders", async () => {
+    const p = machine({ "learnings/a.md": "# A\n", "docs/adr/1.md": "# One\n" });
+    const { screen } = await converse(p, "lore init", [
+      ["Where should agents", ENTER],
+      ["Which agents?", ENTER],
+      ["Where should the pages", ENTER],
+      ["Which of these notes", DOWN, SPACE, ENTER],
+      ["Make these changes?", ENTER],
+    ]);
+    expect(p.data(".lore.json")).toEqual({ include: ["docs/adr"] });
+    expect(screen).not.toContain("does not read yet");
+  });
+
   it("the defaults connect nothing", async () => {
     const p = machine();
     const questions = [

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import type { Offer } from "./agent.ts";
 import { type HookEvent, hookCommand } from "./hooks/dialect.ts";
+import { markFor } from "./stamp.ts";
 
 /** Something that lore puts into an agent's files. It is data, so that adding, finding and removing it agree. */
 export type Addition = Entry | OwnFile;
@@ -21,9 +22,6 @@ export interface OwnFile {
   path: string;
   text: string;
 }
-
-export const OWN_MARK =
-  "Written by lore init, which also updates and removes it. Delete this line to make it yours.";
 
 /** What an agent may run unasked. None of them changes an agent's settings, starts a program or deletes a page. */
 export const EVERYDAY_COMMANDS = [
@@ -52,10 +50,10 @@ export function item(path: string, at: string[], value: unknown): Entry {
   return { kind: "item", path, at, value };
 }
 
-/** The text gains a comment, by which lore tells the file from a user's of the same name. */
+/** The text gains a comment, by which lore tells the file from a user's of the same name, and sees an edit. */
 export function ownFile(path: string, text: string): OwnFile {
-  if (extname(path) === ".md") return { kind: "file", path, text: `${text}\n<!-- ${OWN_MARK} -->\n` };
-  return { kind: "file", path, text: `${/\.[cm]?[jt]s$/.test(path) ? "//" : "#"} ${OWN_MARK}\n${text}` };
+  if (extname(path) === ".md") return { kind: "file", path, text: `${text}\n<!-- ${markFor(text)} -->\n` };
+  return { kind: "file", path, text: `${/\.[cm]?[jt]s$/.test(path) ? "//" : "#"} ${markFor(text)}\n${text}` };
 }
 
 export function manual(note: string): Offer {

@@ -48,6 +48,8 @@ export interface Site {
 export interface Offer {
   additions: Addition[];
   note?: string;
+  /** A setting by which the user turns it off. A project's outranks the user's, and an earlier file a later. */
+  offSwitch?: { paths: string[]; at: string[]; value: boolean };
 }
 
 export interface Instructions {

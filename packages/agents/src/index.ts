@@ -6,6 +6,7 @@ export { BLOCK } from "./block/text.ts";
 export type { Change } from "./connect/change.ts";
 export { planAdoption, planConnection, planVisit } from "./connect/connect.ts";
 export { planDisconnection } from "./connect/disconnect.ts";
+export { findUnincluded, planInclusion } from "./connect/include.ts";
 export { carryOut, type Outcome } from "./connect/plan.ts";
 export { planRepairs, type Repair } from "./connect/repair.ts";
 export { currentProject, defaultScope, isInstalled } from "./connect/site.ts";

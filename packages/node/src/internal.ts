@@ -27,6 +27,7 @@ export { type Context, resolveContext } from "./settings/context.ts";
 export { temporaryFolder, userCacheFolder } from "./settings/folders.ts";
 export { readSettings } from "./settings/settings.ts";
 export type { Step } from "./store/change-mode.ts";
+export { includedPlaces } from "./store/included.ts";
 export { locateStore, projectRoot } from "./store/locate.ts";
 export { openForReading, type Reading } from "./store/reading.ts";
 export { spellingsOf } from "./store/typed-path.ts";

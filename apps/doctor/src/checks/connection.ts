@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isConnected } from "@lore/agents";
 import { shellWord } from "@lore/core/internal";
 import { entryAt } from "@lore/node/internal";
-import { type Finding, fault, initCommand, ok, repairable, type Subject } from "../finding.ts";
+import { type Finding, fault, initCommand, ok, repairable, type Subject, warning } from "../finding.ts";
 
 export function checkConnected({ survey }: Subject): Finding[] {
   if (isConnected(survey)) return [ok("connected", "at least one agent is told of lore here")];
@@ -23,6 +23,28 @@ export function checkOwnFiles({ survey }: Subject): Finding[] {
       { of: "feature", installed },
     ),
   );
+}
+
+export function checkEditedFiles({ survey }: Subject): Finding[] {
+  const edited = new Map(
+    survey.features.flatMap(({ edited, feature }) => edited.map((path) => [path, feature])),
+  );
+  return [...edited].map(([path, feature]) =>
+    warning(
+      feature,
+      `${path} has edits of yours, so lore does not update it`,
+      'delete its line "Written by lore init" to make it yours, or the file and run lore init again',
+    ),
+  );
+}
+
+export function checkSwitches({ survey }: Subject): Finding[] {
+  const findings = survey.features.flatMap(({ agent, feature, turnedOff }) => {
+    if (!turnedOff) return [];
+    const detail = `${turnedOff.path} has ${turnedOff.setting}, so ${agent.name} does not run lore`;
+    return [fault(`${feature}:${agent.id}`, detail, `delete that setting from ${turnedOff.path}`)];
+  });
+  return [...new Map(findings.map((finding) => [finding.detail, finding])).values()];
 }
 
 /** They are not lore's own, so `--fix` leaves them. */

@@ -4,7 +4,7 @@ import { type Finding, fault, initCommand, ok, type Subject, warning } from "../
 import { inProbeProject, PATIENCE_MS, PROBE_FACT, type Surroundings } from "../probe.ts";
 
 export async function checkHooks({ context, survey }: Subject): Promise<Finding[]> {
-  const installed = survey.features.filter(({ feature }) => feature === "hooks");
+  const installed = survey.features.filter(({ feature, turnedOff }) => feature === "hooks" && !turnedOff);
   if (installed.length === 0) return [];
   return inProbeProject(context, (surroundings) =>
     installed.map(({ agent, project, path, state }) => {

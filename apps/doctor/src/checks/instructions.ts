@@ -31,14 +31,21 @@ export function checkInstructions({ context, survey }: Subject): Finding[] {
           initCommand(agent.id, project),
         ),
       );
-    return [...checkFences(check, file, context), ...hidden];
+    const hiding = file.hides.map(({ reader: { agent }, path: other }) =>
+      warning(
+        check,
+        `${path}, which lore created, hides ${other} from ${agent.name}`,
+        initCommand(agent.id, project),
+      ),
+    );
+    return [...checkFences(check, file, context), ...hidden, ...hiding];
   });
 }
 
 function checkFences(check: string, file: FencedFile, context: Context): Finding[] {
   const { path, text, fences, readers } = file;
   return fences.flatMap((fence) => {
-    const { name, body, end } = fence;
+    const { name, body, isEdited, end } = fence;
     if (name === "pagelore") return [];
     const broken = (detail: string) => repairable(check, detail, { of: name, file });
     const target = importOf(fence, file, context);
@@ -48,7 +55,9 @@ function checkFences(check: string, file: FencedFile, context: Context): Finding
         : broken(`${path} imports ${target}, which does not exist`);
     if (name === "link") return [];
     if (body !== (name === "block" ? BLOCK : NOTES_BLOCK).trim())
-      return broken(`the block in ${path} is stale, or was edited`);
+      return broken(
+        `the block in ${path} ${isEdited ? "was edited; a repair keeps a copy of it" : "is stale"}`,
+      );
     const cut =
       name === "block" && readers.find(({ cap }) => cap && Buffer.byteLength(text.slice(0, end)) > cap);
     if (cut)

@@ -1,17 +1,26 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { type Finding, fault, ok, type Subject } from "../finding.ts";
+import { type Finding, fault, ok, type Subject, warning } from "../finding.ts";
 import { inProbeProject, loreOnPath, PATIENCE_MS, type Surroundings } from "../probe.ts";
 
 const TOOLS = ["memory_search", "memory_write"];
 
 export async function checkMcp({ context, survey, version }: Subject): Promise<Finding[]> {
-  const installed = survey.features.filter(({ feature }) => feature === "mcp");
+  const installed = survey.features.filter(({ feature, turnedOff }) => feature === "mcp" && !turnedOff);
   if (installed.length === 0) return [];
   // Agents share a file, and the first of them stands for all.
   const entries = installed
     .filter(({ path }, at) => installed.findIndex((other) => other.path === path) === at)
-    .map(({ agent, path }) => ok(`mcp:${agent.id}`, `${path} names lore mcp`));
+    .map(({ agent, path, hasOwnPath }) =>
+      // A repository may have supplied that environment, so it is never tried.
+      hasOwnPath
+        ? warning(
+            `mcp:${agent.id}`,
+            `${path} starts lore mcp with a PATH of its own, which was not tried`,
+            "see that lore and node are on that PATH, or delete it from the entry",
+          )
+        : ok(`mcp:${agent.id}`, `${path} names lore mcp`),
+    );
   const tools =
     loreOnPath(context) &&
     (await inProbeProject(context, (surroundings) => listTools(surroundings, version)));

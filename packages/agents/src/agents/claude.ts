@@ -4,6 +4,7 @@ import type { Agent, Site } from "../agent.ts";
 import { CLAUDE_EVENTS, sharedDialect } from "../hooks/shared-shape.ts";
 
 const settings = (site: Site) => site.path(".claude/settings.json", "settings.json");
+const localSettings = (site: Site) => site.path(".claude/settings.local.json", "settings.json");
 
 export const claudeHooks = (path: string) =>
   hookGroups(path, "claude", {
@@ -27,6 +28,11 @@ export const claude: Agent = {
         },
   hooks: (site) => ({
     additions: claudeHooks(settings(site)),
+    offSwitch: {
+      paths: [localSettings(site), settings(site)],
+      at: ["disableAllHooks"],
+      value: true,
+    },
   }),
   mcp: ({ scope, root, home, env }) =>
     scope === "global"
@@ -46,7 +52,7 @@ export const claude: Agent = {
   }),
   skills: ({ path }) => path(".claude/skills", "skills"),
   hasPlugin: (site) =>
-    [settings(site), site.path(".claude/settings.local.json", "settings.json")].some(
+    [settings(site), localSettings(site)].some(
       (path) => site.setting(path, ["enabledPlugins", "lore@lore"]) === true,
     ),
   dialect: sharedDialect(CLAUDE_EVENTS),

@@ -25,6 +25,11 @@ export const codex: Agent = {
   }),
   mcp: ({ scope, path }) => ({
     additions: [member(path(".codex/config.toml", "config.toml"), ["mcp_servers", "lore"], MCP_SERVER)],
+    offSwitch: {
+      paths: [path(".codex/config.toml", "config.toml")],
+      at: ["mcp_servers", "lore", "enabled"],
+      value: false,
+    },
     ...(scope === "project" && { note: "it reads .codex/config.toml only in a project that you trust" }),
   }),
   permissions: ({ scope, path }) =>

@@ -28,6 +28,7 @@ export const opencode: Agent = {
   }),
   mcp: (site) => ({
     additions: [member(settings(site), ["mcp", "lore"], { type: "local", command: ["lore", "mcp"] })],
+    offSwitch: { paths: [settings(site)], at: ["mcp", "lore", "enabled"], value: false },
   }),
   permissions(site) {
     const file = settings(site);

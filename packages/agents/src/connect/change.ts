@@ -10,31 +10,65 @@ export interface Change {
   lines?: string[];
 }
 
-export function changeOf({ path, before, text, purposes }: DraftFile): Change {
+interface Line {
+  number: number;
+  sign: "+" | "-";
+  text: string;
+}
+
+export function changeOf(file: DraftFile): Change {
+  const { path, before, text, purposes } = file;
   const action = before === undefined ? "create" : text === undefined ? "remove" : "update";
   const lines =
     before?.trim() && text?.trim() ? differences(before, text) : [...whole(before, "-"), ...whole(text, "+")];
-  return { action, path, detail: [...purposes].join("; "), lines };
+  const isSettings = file.added.length + file.removed.length > 0;
+  return {
+    action,
+    path,
+    detail: [...purposes].join("; "),
+    lines: isSettings ? onlyOwn(lines, file) : lines.map(numbered),
+  };
 }
 
-/** The lines around a change are left out, since an agent's settings often hold keys. */
-function differences(before: string, after: string): string[] {
-  const lines: string[] = [];
+/** An agent's settings often hold keys. Where lore's entries share a line with the user's text, they are listed instead. */
+function onlyOwn(lines: Line[], { added, removed, dropped }: DraftFile): string[] {
+  const own = withoutCommaChanges(lines);
+  const sign = added.length > 0 ? "+" : "-";
+  if (dropped.length === 0 && own.every((line) => line.sign === sign)) return own.map(numbered);
+  return [...added, ...removed].map(
+    ({ kind, at, value }) =>
+      `     ${sign} ${at.join(".")}${kind === "item" ? "[]" : ""}: ${JSON.stringify(value)}`,
+  );
+}
+
+/** A neighbour gains or loses a comma. */
+function withoutCommaChanges(lines: Line[]): Line[] {
+  const bare = ({ text }: Line) => text.replaceAll(",", "");
+  const left = new Set(lines);
+  for (const old of lines.filter(({ sign }) => sign === "-")) {
+    const next = [...left].find((line) => line.sign === "+" && bare(line) === bare(old));
+    if (next) for (const line of [old, next]) left.delete(line);
+  }
+  return [...left];
+}
+
+function differences(before: string, after: string): Line[] {
+  const lines: Line[] = [];
   let [old, next] = [0, 0];
   for (const line of formatChange(before, after, ["", ""]).split("\n").slice(2)) {
     const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
     if (hunk) [old, next] = [Number(hunk[1]), Number(hunk[2])];
-    else if (line.startsWith("-")) lines.push(numbered(old++, "-", line.slice(1)));
-    else if (line.startsWith("+")) lines.push(numbered(next++, "+", line.slice(1)));
+    else if (line.startsWith("-")) lines.push({ number: old++, sign: "-", text: line.slice(1) });
+    else if (line.startsWith("+")) lines.push({ number: next++, sign: "+", text: line.slice(1) });
     else [old, next] = [old + 1, next + 1];
   }
   return lines;
 }
 
-function whole(text: string | undefined, sign: string): string[] {
-  return text?.trim() ? splitLines(text.trimEnd()).map((line, at) => numbered(at + 1, sign, line)) : [];
+function whole(file: string | undefined, sign: Line["sign"]): Line[] {
+  return file?.trim() ? splitLines(file.trimEnd()).map((text, at) => ({ number: at + 1, sign, text })) : [];
 }
 
-function numbered(number: number, sign: string, line: string): string {
-  return `${String(number).padStart(4)} ${sign} ${redact(line)}`.trimEnd();
+function numbered({ number, sign, text }: Line): string {
+  return `${String(number).padStart(4)} ${sign} ${redact(text)}`.trimEnd();
 }

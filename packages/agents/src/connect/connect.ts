@@ -9,7 +9,8 @@ import { BLOCK } from "../block/text.ts";
 import { add, presenceOf } from "../edit/apply-addition.ts";
 import { Draft, revise } from "../edit/draft.ts";
 import { putFence } from "../edit/fences.ts";
-import { addInstructions } from "./instructions.ts";
+import { addInstructions, hiddenFallback, readersIn } from "./instructions.ts";
+import { requireNoNote } from "./link-target.ts";
 import { type Plan, recordAdditions } from "./plan.ts";
 import { offerOf, type Project, siteOf } from "./site.ts";
 
@@ -35,6 +36,9 @@ export function planConnection({ project, agents, features }: Connection, contex
     Number("fallback" in agent.instructions(siteOf(agent, project, context)));
   for (const agent of agents.toSorted((a, b) => importsFallback(a) - importsFallback(b)))
     for (const feature of features) addFeature(draft, agent, feature, project, context);
+  // One that was connected earlier ends up as if it had been named now.
+  for (const reader of agents.length > 0 && features.includes("file") ? readersIn(project, context) : [])
+    if (hiddenFallback(draft, reader, project)) addInstructions(draft, reader, project, context);
   return { draft, record: recordAdditions(draft, agents.length > 0 ? project : undefined, context) };
 }
 
@@ -49,6 +53,7 @@ export function planAdoption(name: string, context: Context): Plan {
     );
   const draft = new Draft();
   const file = draft.open(join(folder, "AGENTS.md"), folder);
+  requireNoNote(join(folder, "AGENTS.md"), file);
   revise(file, putFence(file, "notes", NOTES_BLOCK), "how to search these notes");
   return { draft, record: recordAdditions(draft, undefined, context) };
 }
@@ -81,6 +86,10 @@ export function addFeature(
     const file = draft.open(addition.path, project);
     const presence = presenceOf(file, addition);
     if (presence === "absent" || presence === "outdated") add(file, addition, FEATURE_NAMES[feature]);
+    if (presence === "edited")
+      draft.notes.add(
+        `${file.path} has edits of yours, and stays as it is; to have lore's, delete it and run this again`,
+      );
     if (presence !== "foreign" || (addition.kind !== "file" && addition.isBoilerplate)) continue;
     const place = addition.kind === "file" ? file.path : `"${addition.at.join(".")}" in ${file.path}`;
     draft.notes.add(

@@ -3,9 +3,11 @@ import type { Context } from "@lore/node/internal";
 import type { Agent, Instructions } from "../agent.ts";
 import { blockReference } from "../block/home-file.ts";
 import { BLOCK } from "../block/text.ts";
-import { type Draft, type DraftFile, revise } from "../edit/draft.ts";
+import { type Draft, type DraftFile, revise, unlessRefused } from "../edit/draft.ts";
 import { findFences, putFence, removeFences } from "../edit/fences.ts";
+import { startOf } from "../edit/paragraphs.ts";
 import { AGENTS } from "../registry.ts";
+import { requireInstructions } from "./link-target.ts";
 import { type Project, siteOf } from "./site.ts";
 
 const PURPOSE = "the instruction block";
@@ -37,8 +39,9 @@ export function addInstructions(
 ): void {
   const existing = fileInUse(draft, reader, project);
   const file = existing ?? draft.open(reader.create ?? reader.files[0], project);
+  requireFit(draft, file, context);
   const fallback = reader.fallback === undefined ? undefined : draft.find(reader.fallback, project);
-  if (!existing && fallback && fallback !== file)
+  if (existing ? hiddenFallback(draft, reader, project) : fallback && fallback !== file)
     revise(
       file,
       putFence(file, "link", `@${basename(reader.fallback ?? "")}`),
@@ -54,6 +57,7 @@ export function addInstructions(
 
 /** Imports the block if every reader of the file can, and otherwise pastes it. */
 export function putBlock(draft: Draft, file: DraftFile, context: Context): void {
+  requireFit(draft, file, context);
   file.text ??= "";
   const readers = readersOf(file, draft, context);
   const cap = Math.min(...readers.map((reader) => reader.cap ?? Number.POSITIVE_INFINITY));
@@ -68,6 +72,27 @@ export function putBlock(draft: Draft, file: DraftFile, context: Context): void 
     );
   }
   revise(file, text, PURPOSE);
+}
+
+/** The file that an agent would read, were it not for one that lore created earlier. */
+export function hiddenFallback(
+  draft: Draft,
+  { files, fallback }: Instructions,
+  project: Project,
+): DraftFile | undefined {
+  const file = draft.find(files[0], project);
+  const hidden = fallback === undefined ? undefined : draft.find(fallback, project);
+  if (!file?.text || !hidden?.text?.trim() || hidden === file || importedAgentsFile(draft, file))
+    return undefined;
+  // In a file that was there before, the block comes after the user's text.
+  const [first] = unlessRefused(() => findFences(file)) ?? [];
+  return first?.name === "block" && first.start === startOf(file.text) ? hidden : undefined;
+}
+
+function requireFit(draft: Draft, file: DraftFile, context: Context): void {
+  const names = readersIn(file.project, context).flatMap(({ files }) => files);
+  const name = names.find((each) => unlessRefused(() => draft.open(each, file.project)) === file);
+  requireInstructions(name ?? file.path, file, context);
 }
 
 export function fileInUse(

@@ -1,21 +1,23 @@
-import { accessSync, constants, mkdirSync, rmdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { LoreError } from "@lore/core";
 import {
   attempt,
   type Context,
-  encode,
   entryAt,
   foldersUpTo,
   lockFile,
   replaceFile,
-  StagedFile,
   type Step,
   systemCode,
 } from "@lore/node/internal";
 import type { Draft } from "../edit/draft.ts";
 import { type Change, changeOf } from "./change.ts";
+import { planCopies } from "./copies.ts";
 import { type InstallRecord, readRecord, recordPath } from "./record.ts";
+import { writeFiles } from "./write.ts";
+
+const OWN_ENTRY = /<!-- lore: begin |\blore hook \w+ --agent |"lore"\s*:|\.lore\]|[("]lore [a-z]+(?: \*|\))/;
 
 /** All that a run will do. The preview, `--print` and the run itself are all read from this. */
 export interface Plan {
@@ -26,11 +28,20 @@ export interface Plan {
   steps?: Step[];
   /** Folders to delete if they end up empty. */
   vacated?: string[];
+  failures?: Failure[];
+}
+
+/** A file that has to stay as it is, while the rest goes ahead. */
+export interface Failure {
+  path: string;
+  message: string;
+  fix: string | undefined;
 }
 
 export interface Outcome {
   changes: Change[];
   notes: string[];
+  failures?: Failure[];
 }
 
 /** Plans once so that a refusal leaves no trace, and again under the lock that keeps two runs apart. */
@@ -38,14 +49,14 @@ export async function carryOut(makePlan: () => Plan, context: Context, dryRun = 
   const preview = makePlan();
   const isIdle =
     preview.draft.changed.length === 0 && !preview.steps?.length && !changesRecord(preview, context);
-  if (dryRun || isIdle) return outcomeOf(preview);
+  if (dryRun || isIdle) return outcomeOf(preview, context);
   try {
     mkdirSync(context.loreHome, { recursive: true });
     const lock = await lockFile(recordPath(context), context);
     try {
       const plan = makePlan();
       apply(plan, context);
-      return outcomeOf(plan);
+      return outcomeOf(plan, context);
     } finally {
       lock.release();
       attempt(() => rmdirSync(context.loreHome));
@@ -62,10 +73,12 @@ export function recordAdditions(draft: Draft, project: string | undefined, conte
   const { projects, folders, files } = readRecord(context);
   for (const file of draft.changed) {
     const earlier = file.before === undefined ? undefined : files[file.path];
-    // A clone's file that names lore may well have been created by a teammate's init.
-    const existed = file.before !== undefined && !(file.project && file.before.includes("lore"));
+    // A clone's file that has entries of lore's may well have been created by a teammate's init.
+    const existed = file.before !== undefined && !(file.project && OWN_ENTRY.test(file.before));
     files[file.path] = {
-      project: file.project,
+      // In the home folder a file can be both a project's and the user's, and then counts as the user's.
+      project: earlier && earlier.project === undefined ? undefined : file.project,
+      ...(file.isOwn && { isOwn: true }),
       existed: earlier?.existed ?? existed,
       hollows: { ...earlier?.hollows, ...file.hollows },
       entries: [...(earlier?.entries ?? []), ...file.added],
@@ -78,28 +91,17 @@ export function recordAdditions(draft: Draft, project: string | undefined, conte
   };
 }
 
-/** Every file is staged before any is replaced, so that one which cannot be written stops them all. */
 function apply(plan: Plan, context: Context): void {
   const { draft, record, steps = [], vacated = [] } = plan;
   const created = missingFolders(draft);
-  const staged: StagedFile[] = [];
   try {
-    for (const { path, before, text, encoding } of draft.changed) {
-      if (before !== undefined) accessSync(path, constants.W_OK);
-      if (text === undefined) continue;
-      mkdirSync(dirname(path), { recursive: true });
-      const mode = entryAt(path)?.mode;
-      staged.push(new StagedFile(path, mode === undefined ? undefined : mode & 0o7777));
-      staged.at(-1)?.write(encode(text, encoding), { durable: true });
-    }
-    for (const file of staged) file.commit();
-    for (const { path, text } of draft.changed) if (text === undefined) rmSync(path);
+    for (const copy of planCopies(draft, context)) copy.apply();
+    writeFiles(draft.changed);
     for (const step of steps) step.apply();
     if (record.projects.length + Object.keys(record.files).length === 0)
       rmSync(recordPath(context), { force: true });
     else replaceFile(recordPath(context), `${JSON.stringify(record)}\n`, 0o600);
   } finally {
-    for (const file of staged) file.discard();
     for (const folder of [...created, ...vacated].sort().reverse()) attempt(() => rmdirSync(folder));
   }
 }
@@ -112,10 +114,14 @@ function changesRecord({ record }: Plan, context: Context): boolean {
   return JSON.stringify(record) !== JSON.stringify(readRecord(context));
 }
 
-function outcomeOf({ draft, steps = [] }: Plan): Outcome {
+function outcomeOf({ draft, steps = [], failures }: Plan, context: Context): Outcome {
   const changes = [
     ...draft.changed.map(changeOf),
-    ...steps.map(({ action, path, detail }) => ({ action, path, detail })),
+    ...[...planCopies(draft, context), ...steps].map(({ action, path, detail }) => ({
+      action,
+      path,
+      detail,
+    })),
   ];
-  return { changes, notes: [...draft.notes] };
+  return { changes, notes: [...draft.notes], ...(failures && { failures }) };
 }

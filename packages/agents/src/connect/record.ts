@@ -15,6 +15,8 @@ export interface FileRecord {
   project?: string | undefined;
   /** Whether the file was there before init. */
   existed: boolean;
+  /** Whether lore wrote it whole. */
+  isOwn?: boolean;
   hollows: Hollows;
   entries: Entry[];
 }

@@ -8,7 +8,9 @@ import { Draft, type DraftFile } from "../edit/draft.ts";
 import { type Fence, findFences } from "../edit/fences.ts";
 import { valueAt } from "../edit/values.ts";
 import { AGENTS } from "../registry.ts";
-import { fileInUse, type Reader, readersIn } from "./instructions.ts";
+import { fileInUse, hiddenFallback, type Reader, readersIn } from "./instructions.ts";
+import { type Obstacles, obstaclesTo } from "./obstacles.ts";
+import { readRecord } from "./record.ts";
 import { currentProject, offerOf, type Project, siteOf } from "./site.ts";
 
 /** What is connected, in the user's own files and in this project. It is read from the files, not from the record. */
@@ -18,7 +20,7 @@ export interface Survey {
   features: InstalledFeature[];
   /** The places of pagelore's MCP server. */
   oldServers: string[];
-  /** Files that name lore, and that lore cannot make sense of. */
+  /** Files that name lore or that init edited, and that lore cannot make sense of. */
   refusals: LoreError[];
 }
 
@@ -31,30 +33,39 @@ export interface FencedFile {
   readers: Reader[];
   /** The readers that load another file in its place, which has no block. */
   hiddenFrom: Reader[];
+  /** The files that readers would load, had lore not created this one. */
+  hides: { reader: Reader; path: string }[];
 }
 
-export interface InstalledFeature {
+export interface InstalledFeature extends Obstacles {
   agent: Agent;
   feature: Feature;
   project: Project;
   /** The file of the first part that is there. */
   path: string;
   state: "whole" | "partial" | "outdated";
+  /** The files of lore's that the user has changed. */
+  edited: string[];
 }
 
 export function survey(context: Context): Survey {
   const draft = new Draft();
   const found: Survey = { files: [], features: [], oldServers: [], refusals: [], hasPlugin: false };
-  const here = currentProject(context);
+  const root = currentProject(context);
   // In the home folder, a project's paths are those of the user's own files.
-  for (const project of here === realPath(context.userHome) ? [undefined] : [undefined, here]) {
+  const here = root === realPath(context.userHome) ? undefined : root;
+  const projects = [...new Set([undefined, here])];
+  surveyRecorded(found, draft, projects, context);
+  for (const project of projects) {
     surveyFiles(found, draft, project, context);
     for (const agent of AGENTS) {
       found.hasPlugin ||= agent.hasPlugin?.(siteOf(agent, project, context)) ?? false;
       for (const feature of FEATURES) {
         const offer = offerOf(agent, feature, siteOf(agent, project, context));
         if ("files" in offer) continue;
-        noteRefusal(found, () => surveyFeature(found, draft, { agent, feature, project }, offer.additions));
+        noteRefusal(found, () =>
+          surveyFeature(found, draft, { agent, feature, project }, offer.additions, here, context),
+        );
       }
     }
   }
@@ -77,6 +88,15 @@ export function importOf({ body }: Fence, { path }: FencedFile, { userHome }: Co
     : target && resolve(dirname(path), target);
 }
 
+/** A file that was broken since init may no longer name lore. */
+function surveyRecorded(found: Survey, draft: Draft, projects: Project[], context: Context): void {
+  for (const [path, { project, entries }] of Object.entries(readRecord(context).files)) {
+    const file = projects.includes(project) && draft.find(path, project);
+    const name = entries[0]?.path;
+    if (file && name) noteRefusal(found, () => readData(file, name));
+  }
+}
+
 function surveyFiles(found: Survey, draft: Draft, project: Project, context: Context): void {
   const all = readersIn(project, context);
   const filesOf = ({ files }: Reader) => files.flatMap((name) => draft.find(name, project) ?? []);
@@ -90,7 +110,19 @@ function surveyFiles(found: Survey, draft: Draft, project: Project, context: Con
       const hiddenFrom = readers.filter(
         (reader) => reader.readsOnlyFirst && hasBlock(file) && !hasBlock(fileInUse(draft, reader, project)),
       );
-      found.files.push({ path: file.path, project, text: file.text ?? "", fences, readers, hiddenFrom });
+      const hides = readers.flatMap((reader) => {
+        const hidden = filesOf(reader)[0] === file && hiddenFallback(draft, reader, project);
+        return hidden ? [{ reader, path: hidden.path }] : [];
+      });
+      found.files.push({
+        path: file.path,
+        project,
+        text: file.text ?? "",
+        fences,
+        readers,
+        hiddenFrom,
+        hides,
+      });
     });
   }
 }
@@ -98,8 +130,10 @@ function surveyFiles(found: Survey, draft: Draft, project: Project, context: Con
 function surveyFeature(
   found: Survey,
   draft: Draft,
-  what: Omit<InstalledFeature, "path" | "state">,
+  what: Pick<InstalledFeature, "agent" | "feature" | "project">,
   additions: Addition[],
+  here: Project,
+  context: Context,
 ): void {
   const parts = additions.filter((addition) => addition.kind === "file" || !addition.isBoilerplate);
   const states = parts.map((part): Presence => {
@@ -112,12 +146,14 @@ function surveyFeature(
     if (old && !found.oldServers.includes(file.path)) found.oldServers.push(file.path);
     return presenceOf(file, part);
   });
-  const path = parts[states.findIndex((state) => state === "present" || state === "outdated")]?.path;
+  const path = parts[states.findIndex((state) => state !== "absent" && state !== "foreign")]?.path;
   if (path === undefined) return;
-  const isWhole = states.every((state) => state === "present");
+  const isWhole = states.every((state) => state === "present" || state === "edited");
   found.features.push({
     ...what,
+    ...obstaclesTo(what.agent, what.feature, parts, here, context),
     path,
+    edited: parts.filter((_, at) => states[at] === "edited").map((part) => part.path),
     state: states.includes("outdated") ? "outdated" : isWhole ? "whole" : "partial",
   });
 }

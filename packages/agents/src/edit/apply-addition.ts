@@ -1,18 +1,20 @@
 import { LoreError } from "@lore/core";
 import { withLineEnding } from "@lore/core/internal";
-import { type Addition, type Entry, OWN_MARK } from "../additions.ts";
+import type { Addition, Entry } from "../additions.ts";
+import { authorOf } from "../stamp.ts";
 import { type DraftFile, revise } from "./draft.ts";
 import { JSON_FORMAT } from "./json.ts";
 import { TOML_FORMAT } from "./toml.ts";
-import { type Format, type Hollows, locate, valueAt } from "./values.ts";
+import { type Format, type Hollows, isAsWritten, locate, valueAt } from "./values.ts";
 
-/** `foreign` is something of the user's in the place where lore's would go. */
-export type Presence = "absent" | "present" | "outdated" | "foreign";
+/** `foreign` is something of the user's in the place where lore's would go, and `edited` a file of lore's that they changed. */
+export type Presence = "absent" | "present" | "outdated" | "edited" | "foreign";
 
 export function presenceOf(file: DraftFile, addition: Addition): Presence {
   if (file.text === undefined) return "absent";
   if (addition.kind === "file") {
-    if (!file.text.includes(OWN_MARK)) return "foreign";
+    const author = authorOf(file.text);
+    if (author !== "lore") return author === "both" ? "edited" : "foreign";
     return withLineEnding(file.text, "\n") === addition.text ? "present" : "outdated";
   }
   const data = readData(file, addition.path);
@@ -28,6 +30,7 @@ export function mentionsLore({ text = "" }: DraftFile): boolean {
 export function add(file: DraftFile, addition: Addition, purpose: string): void {
   if (addition.kind === "file") {
     revise(file, addition.text, purpose);
+    file.isOwn = true;
     return;
   }
   revise(
@@ -38,14 +41,27 @@ export function add(file: DraftFile, addition: Addition, purpose: string): void 
   file.added.push(addition);
 }
 
-/** Removes every copy of the entry. */
+/** Removes every copy of the entry. What the user had added to one is set aside. */
 export function removeEntry(file: DraftFile, entry: Entry, hollows: Hollows, purpose: string): void {
-  const keys = locate(readData(file, entry.path), entry);
+  const data = readData(file, entry.path);
+  const keys = locate(data, entry);
   if (!keys) return;
   const text = withFormat(file, entry.path, (format, before) => format.remove(before, keys, hollows));
   if (text === file.text) return;
+  const cut = cutFrom(file.text ?? "", text);
+  const hasComment = /^\s*(?:#|\/[/*])|\s(?:#|\/[/*]) /m.test(cut);
+  if (hasComment || !isAsWritten(data, entry)) file.dropped.push(cut);
+  file.removed.push(entry);
   revise(file, text, purpose);
   removeEntry(file, entry, hollows, purpose);
+}
+
+/** From the first character that differs to the last. */
+function cutFrom(before: string, after: string): string {
+  let [start, tail] = [0, 0];
+  while (start < after.length && before[start] === after[start]) start++;
+  while (start + tail < after.length && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return before.slice(start, before.length - tail);
 }
 
 /** `name` tells the format, since the target of a symlink may be called anything. */

@@ -29,6 +29,11 @@ export interface DraftFile {
   /** What the changes are for. */
   readonly purposes: Set<string>;
   readonly added: Entry[];
+  readonly removed: Entry[];
+  /** Text that is taken out, and has words of the user's in it. */
+  readonly dropped: string[];
+  /** Whether lore writes it whole. */
+  isOwn?: boolean;
   readonly hollows: Hollows;
 }
 
@@ -52,8 +57,11 @@ export class Draft {
         "replace the symlink with a real file or folder, or use --scope global",
       );
     }
-    const file = this.#files.get(path) ?? load(path, project);
-    this.#files.set(path, file);
+    const entry = entryAt(path);
+    // Hard links are one file too.
+    const key = entry?.isFile() && entry.nlink > 1 ? `${entry.dev}:${entry.ino}` : path;
+    const file = this.#files.get(key) ?? load(path, project);
+    this.#files.set(key, file);
     return file;
   }
 
@@ -89,7 +97,18 @@ function load(path: string, project: string | undefined): DraftFile {
     );
   const before = bytes && decodeForEditing(bytes);
   const encoding = bytes ? encodingOf(bytes) : "utf8";
-  return { path, project, before, encoding, text: before, purposes: new Set(), added: [], hollows: {} };
+  return {
+    path,
+    project,
+    before,
+    encoding,
+    text: before,
+    purposes: new Set(),
+    added: [],
+    removed: [],
+    dropped: [],
+    hollows: {},
+  };
 }
 
 /** Also follows a link whose target does not exist yet, since that is where a write belongs. */

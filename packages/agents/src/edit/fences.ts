@@ -1,5 +1,6 @@
 import { LoreError } from "@lore/core";
-import { hashText, lineEndingOf, lineNumberAt, withLineEnding } from "@lore/core/internal";
+import { lineEndingOf, lineNumberAt, withLineEnding } from "@lore/core/internal";
+import { stampOf } from "../stamp.ts";
 import { addParagraph, removeParagraph, type Span, startOf } from "./paragraphs.ts";
 
 /** `link` keeps another instruction file in sight, and `notes` is for a folder of notes. */
@@ -9,6 +10,8 @@ export type FenceName = "block" | "link" | "notes";
 export interface Fence extends Span {
   name: FenceName | "pagelore";
   body: string;
+  /** Whether the body is not the one that was stamped. pagelore's has no stamp, so any but an import may be edited. */
+  isEdited: boolean;
 }
 
 /** What the functions here need of a file. */
@@ -23,7 +26,12 @@ const CODE_FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const FRONTMATTER = /^\uFEFF?---\r?\n[\s\S]*?\n---(?=\r?\n|$)/;
 
 /** Markers that are quoted in a code block do not count. */
-export function findFences({ path, text = "" }: Text): Fence[] {
+export function findFences(file: Text): Fence[] {
+  return scan(file).fences;
+}
+
+/** `openCode` is where a code block starts that is never closed. */
+function scan({ path, text = "" }: Text): { fences: Fence[]; openCode: number } {
   const lines = [...text.matchAll(/[^\uFEFF\r\n][^\r\n]*/g)].map(({ 0: line, index }) => ({
     line: line.trimEnd(),
     start: index,
@@ -33,10 +41,12 @@ export function findFences({ path, text = "" }: Text): Fence[] {
     lines.findIndex(({ line }, at) => at > from && test(line));
   const fences: Fence[] = [];
   let passed = -1;
+  let openCode = Number.POSITIVE_INFINITY;
   for (const [at, { line, start, end }] of lines.entries()) {
     if (at <= passed) continue;
     const code = CODE_FENCE.exec(line)?.[1];
     if (code) passed = next(at, (later) => later.trim().startsWith(code) && /^[`~]+$/.test(later.trim()));
+    if (code && passed < 0) openCode = Math.min(openCode, start);
     const [marker, name, current, legacy] = OPENING.exec(line) ?? [];
     if (!marker) continue;
     const closing = `<!-- ${current ?? legacy ?? "lore"}: end -->`;
@@ -51,12 +61,22 @@ export function findFences({ path, text = "" }: Text): Fence[] {
       );
     }
     const body = withLineEnding(text.slice(end, last.start), "\n").trim();
-    fences.push({ name: (name as FenceName | undefined) ?? "pagelore", body, start, end: last.end });
+    const isEdited = name ? !marker.includes(` ${stampOf(body)} `) : !/^@\S+$/.test(body);
+    fences.push({
+      name: (name as FenceName | undefined) ?? "pagelore",
+      body,
+      isEdited,
+      start,
+      end: last.end,
+    });
   }
-  return fences;
+  return { fences, openCode };
 }
 
-/** The text with one such fence, in the place of an earlier one or of pagelore's, else at the end. It ends before `cap`. */
+/**
+ * The text with one such fence, in the place of an earlier one or of pagelore's, else at the end. It goes to the top
+ * if it would end past `cap`, or stand in a code block that is still open.
+ */
 export function putFence(file: Text, name: FenceName, body: string, cap = Number.POSITIVE_INFINITY): string {
   const names: Fence["name"][] = name === "block" ? [name, "pagelore"] : [name];
   const fenced = formatFence(name, body.trim());
@@ -66,7 +86,9 @@ export function putFence(file: Text, name: FenceName, body: string, cap = Number
   const placed = first
     ? text.slice(0, first.start) + replacement + text.slice(first.end)
     : addParagraph(text, fenced);
-  if (Buffer.byteLength(placed.slice(0, placed.lastIndexOf(replacement)) + replacement) <= cap) return placed;
+  const above = placed.slice(0, placed.lastIndexOf(replacement));
+  const isInCode = scan({ path: file.path, text: placed }).openCode < above.length;
+  if (!isInCode && Buffer.byteLength(above + replacement) <= cap) return placed;
   const rest = first ? removeParagraph(text, first) : text;
   return addParagraph(rest, fenced, FRONTMATTER.exec(rest)?.[0].length ?? startOf(rest));
 }
@@ -77,8 +99,6 @@ export function removeFences(file: Text, names: readonly Fence["name"][]): strin
     .reduceRight(removeParagraph, file.text ?? "");
 }
 
-/** The stamp is of the text and not of lore's version, so that a release alone changes no committed file. */
 function formatFence(name: FenceName, body: string): string {
-  const stamp = hashText(body).slice(-8);
-  return `<!-- lore: begin ${name} ${stamp} (lore init rewrites this part, and lore uninstall removes it) -->\n${body}\n<!-- lore: end -->`;
+  return `<!-- lore: begin ${name} ${stampOf(body)} (lore init rewrites this part, and lore uninstall removes it) -->\n${body}\n<!-- lore: end -->`;
 }

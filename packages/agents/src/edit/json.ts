@@ -1,12 +1,5 @@
 import { applySplices, lineEndingOf, lineNumberAt, withLineEnding } from "@lore/core/internal";
-import {
-  createScanner,
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-} from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import type { Entry } from "../additions.ts";
 import { startOf } from "./paragraphs.ts";
 import type { Format, Hollows, Key } from "./values.ts";
@@ -32,9 +25,9 @@ function add(text: string, entry: Entry, hollows: Hollows): string {
       {},
     );
   const { kind, at, value } = entry;
-  const depth = at.findLastIndex((_, index) => findNodeAtLocation(root, at.slice(0, index + 1))) + 1;
+  const depth = at.findLastIndex((_, index) => nodeAt(root, at.slice(0, index + 1))) + 1;
   const [reached, [key, ...deeper]] = [at.slice(0, depth), at.slice(depth)];
-  const container = findNodeAtLocation(root, reached) ?? root;
+  const container = nodeAt(root, reached) ?? root;
   if (container.type !== (key === undefined ? "array" : "object"))
     throw new SyntaxError(`"${reached.join(".")}" is not ${key === undefined ? "a list" : "an object"}`);
   const inner = innerText(text, container);
@@ -71,7 +64,7 @@ function append(text: string, container: Node, label: string, value: unknown): s
 
 function remove(text: string, keys: readonly Key[], hollows: Hollows): string {
   const root = treeOf(text);
-  const value = root && findNodeAtLocation(root, [...keys]);
+  const value = root && nodeAt(root, keys);
   if (!value) return text;
   const node = value.parent?.type === "property" ? value.parent : value;
   const container = node.parent;
@@ -110,6 +103,15 @@ function treeOf(text: string): Node | undefined {
   if (errors[0]) throw new SyntaxError(`line ${lineNumberAt(text, errors[0].offset)} is not valid JSON`);
   if (root && root.type !== "object") throw new SyntaxError("it is not a JSON object");
   return root;
+}
+
+/** Of two equal keys it takes the last, as the agents' parsers do. The library's own search takes the first. */
+function nodeAt(root: Node, keys: readonly Key[]): Node | undefined {
+  return keys.reduce<Node | undefined>((node, key) => {
+    if (typeof key === "number") return node?.type === "array" ? node.children?.[key] : undefined;
+    const members = node?.type === "object" ? node.children : undefined;
+    return members?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  }, root);
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Entry } from "../additions.ts";
 
 /** What was between the brackets of each empty object or list that lore filled, by its keys as JSON. */
@@ -32,6 +33,15 @@ export function locate(data: unknown, { kind, at, value }: Entry): Key[] | undef
     if (inner >= 0) return valueAt(group, ["length"]) === 1 ? [...at, index] : [...at, index, "hooks", inner];
   }
   return undefined;
+}
+
+/** Whether the entry is there with nothing added to it or changed. */
+export function isAsWritten(data: unknown, entry: Entry): boolean {
+  const keys = locate(data, entry);
+  if (!keys) return false;
+  // The parsers' objects have no prototype, and the clone does.
+  const found = structuredClone(valueAt(data, keys));
+  return [entry.value, valueAt(entry.value, ["hooks", 0])].some((own) => isDeepStrictEqual(found, own));
 }
 
 function isSame(found: unknown, own: unknown): boolean {

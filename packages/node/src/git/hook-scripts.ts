@@ -33,3 +33,10 @@ export function forwarder(name: string): string {
 export function isLoreHook(script: string): boolean {
   return script.startsWith(HEADER);
 }
+
+/** Whether the hook of this name is lore's, with nothing added or changed. */
+export function isUntouchedHook(name: string, script: string): boolean {
+  return name === "pre-push"
+    ? [PRE_PUSH_ALONE, PRE_PUSH_BESIDE].includes(script)
+    : script === forwarder(name);
+}

@@ -1,5 +1,5 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
 import { entryAt, isProjectFile, realPath } from "../files/paths.ts";
@@ -9,24 +9,31 @@ import type { Step } from "../store/change-mode.ts";
 import { STORE_FOLDER } from "../store/store.ts";
 import { type Checkout, findCheckout } from "./checkout.ts";
 import { planUnset } from "./config.ts";
-import { isLoreHook } from "./hook-scripts.ts";
+import { isLoreHook, isUntouchedHook } from "./hook-scripts.ts";
 import { MERGE_ATTRIBUTE } from "./install-merge-driver.ts";
 
-/** The steps that take the pre-push hook and the merge driver out of these projects. */
-export function planGitRemoval(projects: readonly string[], context: Context): Step[] {
+/** The steps that take the pre-push hook and the merge driver out of these projects, and notes on what stays. */
+export function planGitRemoval(
+  projects: readonly string[],
+  context: Context,
+): { steps: Step[]; notes: string[] } {
+  const notes = new Set<string>();
   const steps = projects.flatMap((project) => {
     const checkout = entryAt(project) && findCheckout(project);
     return checkout
-      ? [...planHookRemoval(checkout, context), ...planDriverRemoval(project, checkout, context)]
+      ? [...planHookRemoval(checkout, notes, context), ...planDriverRemoval(project, checkout, context)]
       : [];
   });
   // Worktrees share one git folder.
-  return [...new Map(steps.map((step) => [`${step.path}\n${step.detail}`, step])).values()];
+  const distinct = new Map(steps.map((step) => [`${step.path}\n${step.detail}`, step]));
+  return { steps: [...distinct.values()], notes: [...notes] };
 }
 
-function planHookRemoval(checkout: Checkout, context: Context): Step[] {
+function planHookRemoval(checkout: Checkout, notes: Set<string>, context: Context): Step[] {
   const gitDir = realPath(checkout.commonDir);
-  const isOwn = (path: string) => isLoreHook(readPlainFile(path)?.toString() ?? "");
+  const scriptAt = (path: string) => readPlainFile(path)?.toString() ?? "";
+  const isOwn = (path: string) => isUntouchedHook(basename(path), scriptAt(path));
+  const isEdited = (path: string) => isLoreHook(scriptAt(path)) && !isOwn(path);
   const [alone, folder] = [join(gitDir, "hooks", "pre-push"), join(gitDir, "lore", "hooks")];
   const steps = planUnset(
     checkout,
@@ -37,10 +44,16 @@ function planHookRemoval(checkout: Checkout, context: Context): Step[] {
   );
   if (isOwn(alone))
     steps.push({ action: "remove", path: alone, detail: "the pre-push hook", apply: () => rmSync(alone) });
+  if (isEdited(alone))
+    notes.add(
+      `${alone} has edits of yours, and stays; without lore it only warns, until you delete lore's lines`,
+    );
   if (!entryAt(`${folder}.config`)) return steps;
+  const hooks = (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  for (const path of hooks.filter(isEdited))
+    notes.add(`${path} has edits of yours, and stays, but git no longer runs it; move them to your own hook`);
   const apply = () => {
     // Another tool may have installed a hook in this folder, and that stays.
-    const hooks = (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
     for (const path of [...hooks.filter(isOwn), `${folder}.config`]) rmSync(path);
     for (const path of [folder, dirname(folder)]) attempt(() => rmdirSync(path));
   };

@@ -1,0 +1,102 @@
+import { join, relative, resolve } from "node:path";
+import { LoreError } from "@lore/core";
+import { parseSettings, shellWord } from "@lore/core/internal";
+import {
+  type Context,
+  entryAt,
+  findUsualFolders,
+  includedPlaces,
+  isProjectFile,
+  locateStore,
+  pathWithin,
+  readSettings,
+  realPath,
+  type UsualFolder,
+} from "@lore/node/internal";
+import { item } from "../additions.ts";
+import { add, readData } from "../edit/apply-addition.ts";
+import { Draft, type DraftFile } from "../edit/draft.ts";
+import { valueAt } from "../edit/values.ts";
+import type { Plan } from "./plan.ts";
+import { readRecord } from "./record.ts";
+
+export interface FoundFolder extends UsualFolder {
+  /** As `--include` takes it, from the working folder. */
+  argument: string;
+}
+
+/** The usual folders of other tools that have notes here, and that lore does not read yet. */
+export function findUnincluded(context: Context): FoundFolder[] {
+  const { root, dir, place } = locateStore(context);
+  // The home folder is no project, and the agents' own folders are in it.
+  if (root === realPath(context.userHome)) return [];
+  const read = [dir, place, join(root, ".memory"), ...includedFolders(context)];
+  return findUsualFolders(root)
+    .filter(({ path }) => !isRead(join(root, path), read))
+    .map((folder) => ({
+      ...folder,
+      argument: relative(context.cwd, join(root, folder.path)).replaceAll("\\", "/") || ".",
+    }));
+}
+
+export function includedFolders(context: Context): string[] {
+  const quiet = quietly(context);
+  const store = locateStore(quiet);
+  return includedPlaces(store, readSettings(store.root, quiet), quiet).map(({ dir }) => dir);
+}
+
+/** Adds folders to `include` in `.lore.json`. That setting is the project's own, so it is not recorded for uninstall. */
+export function planInclusion(names: readonly string[], context: Context): Plan {
+  const { root, dir } = locateStore(context);
+  const folders = names.map((name) => folderInProject(name, root, context));
+  const draft = new Draft();
+  const file = openSettings(draft, root);
+  const listed = [valueAt(readData(file, file.path), ["include"]) ?? []].flat();
+  const read = [dir, ...listed.map((path) => realPath(resolve(root, String(path))))];
+  for (const folder of folders) {
+    if (isRead(folder, read)) continue;
+    read.push(folder);
+    add(file, item(file.path, ["include"], pathWithin(root, folder)), "reads other notes in place");
+  }
+  const replaced = readSettings(root, quietly(context)).includes.find(({ isUsers }) => isUsers);
+  if (replaced && file.added.length > 0)
+    draft.notes.add(`in this project, "include" in ${file.path} replaces the one in ${replaced.file}`);
+  return { draft, record: readRecord(quietly(context)) };
+}
+
+function folderInProject(name: string, root: string, context: Context): string {
+  const folder = realPath(resolve(context.cwd, name));
+  if (name === "" || !entryAt(folder)?.isDirectory())
+    throw new LoreError(
+      "usage",
+      `"${name}" is not a folder`,
+      "give --include a folder of Markdown in this project",
+    );
+  if (isProjectFile(root, folder)) return folder;
+  const fix = `if that folder is yours, include it in ${join(context.loreHome, "config.json")}`;
+  throw new LoreError("usage", `${folder} is outside the project`, fix);
+}
+
+/** Refuses a file that lore would pass over, since the new folder would then go unread. */
+function openSettings(draft: Draft, root: string): DraftFile {
+  const path = join(root, ".lore.json");
+  if (entryAt(path)?.isSymbolicLink())
+    throw new LoreError(
+      "file_unusable",
+      `${path} is a symlink, which lore does not read`,
+      `put a real file at ${shellWord(path)}`,
+    );
+  const file = draft.open(path, root);
+  const fault = parseSettings(file.text ?? "", path).faults.find(({ code }) => code === "bad_settings");
+  if (fault) throw new LoreError("bad_settings", fault.message, `edit ${path}, then run this again`);
+  return file;
+}
+
+/** A folder's dot-folders are not read with it. */
+function isRead(folder: string, read: readonly string[]): boolean {
+  return read.some((other) => other === folder || !/(?:^|\/)\./.test(pathWithin(other, folder) ?? "."));
+}
+
+function quietly(context: Context): Context {
+  return { ...context, notify: () => {} };
+}
