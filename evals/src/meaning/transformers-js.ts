@@ -1,12 +1,22 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { resolveContext } from "@lore/node/internal";
-import { type Embedder, GRAPH, type Model, sourceOf, TOKENIZER } from "@lore/semantic/internal";
+import {
+  type Embedder,
+  GRAPH,
+  type Model,
+  RUNTIME_VERSION,
+  sourceOf,
+  TOKENIZER,
+} from "@lore/semantic/internal";
 
-/** The last line whose runtime sends no telemetry. */
-const PACKAGE = "@huggingface/transformers@3.8.1";
+/** With lore's version of the runtime, since one process cannot load two. */
+const MANIFEST = {
+  dependencies: { "@huggingface/transformers": "3.8.1" },
+  overrides: { "onnxruntime-node": RUNTIME_VERSION, "onnxruntime-common": RUNTIME_VERSION },
+};
 
 /** The same model's files, run through transformers.js. It is installed in `folder`, and reads only from there. */
 export async function transformersEmbedder(model: Model, folder: string): Promise<Embedder> {
@@ -21,7 +31,8 @@ export async function transformersEmbedder(model: Model, folder: string): Promis
 
 async function setUp(model: Model, home: string, files: string): Promise<void> {
   mkdirSync(files, { recursive: true });
-  execFileSync("npm", ["install", "--silent", "--ignore-scripts", "--prefix", home, PACKAGE]);
+  writeFileSync(join(home, "package.json"), JSON.stringify(MANIFEST));
+  execFileSync("npm", ["install", "--silent", "--ignore-scripts", "--prefix", home]);
   const source = sourceOf(model.name, resolveContext({}), () => {});
   for (const file of ["config.json", "tokenizer_config.json"]) await source.copy(file, join(files, file));
   cpSync(join(model.path, TOKENIZER), join(files, TOKENIZER));

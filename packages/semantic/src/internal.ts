@@ -1,6 +1,7 @@
 // For lore's own apps and evals, which are released together with this package. Any release may change it.
 export { modelsFolder } from "./models/folder.ts";
 export { GRAPH, installedModels, type Model, TOKENIZER } from "./models/model.ts";
+export { RUNTIME_VERSION } from "./models/runtime.ts";
 export { sourceOf } from "./models/source.ts";
 export { tryModel } from "./models/try-model.ts";
 export { convertBert } from "./onnx/bert.ts";

@@ -84,7 +84,10 @@ function planForwarding(checkout: Checkout, context: Context): Step[] {
     [join(folder, "pre-push"), PRE_PUSH_BESIDE],
     [`${folder}.config`, `[core]\n\thooksPath = "${folder.replaceAll('"', '\\"')}"\n`],
   ]);
-  const outdated = new Map([...files].filter(([path, text]) => readPlainFile(path)?.toString() !== text));
+  // A script that differs has been edited by the user.
+  const isDue = (path: string, text: string) =>
+    isLoreHook(text) ? !entryAt(path) : readPlainFile(path)?.toString() !== text;
+  const outdated = new Map([...files].filter(([path, text]) => isDue(path, text)));
   const write: Step = {
     action: entryAt(folder) ? "update" : "create",
     path: folder,

@@ -10,13 +10,13 @@ import { buildFolder } from "./folder.ts";
 
 const PACKAGE = "onnxruntime-node";
 /** Some later builds send telemetry over the network. Look for that before raising it. */
-const VERSION = "1.23.2";
-export const RUNTIME = `${PACKAGE}@${VERSION}`;
+export const RUNTIME_VERSION = "1.23.2";
+export const RUNTIME = `${PACKAGE}@${RUNTIME_VERSION}`;
 
 export type Runtime = Pick<typeof Onnx, "InferenceSession" | "Tensor">;
 
 export function runtimeFolder(models: string): string {
-  return join(models, `runtime-${VERSION}-${process.platform}-${process.arch}`);
+  return join(models, `runtime-${RUNTIME_VERSION}-${process.platform}-${process.arch}`);
 }
 
 export function hasRuntime(models: string): boolean {
@@ -42,7 +42,7 @@ export function installRuntime(models: string, context: Context): Promise<void> 
   return buildFolder(runtimeFolder(models), async (staging) => {
     writeFileSync(
       join(staging, "package.json"),
-      JSON.stringify({ private: true, dependencies: { [PACKAGE]: VERSION } }),
+      JSON.stringify({ private: true, dependencies: { [PACKAGE]: RUNTIME_VERSION } }),
     );
     await runNpmInstall(staging, context);
     dropOtherPlatforms(join(staging, "node_modules", PACKAGE, "bin", "napi-v6"));
