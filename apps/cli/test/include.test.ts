@@ -176,6 +176,17 @@ describe("a file as people save it", () => {
     );
   });
 
+  it("may be settings or a journal with comments, trailing commas and other spellings", () => {
+    const p = project({
+      "café/a.md": "Zeppelin",
+      ".lore.json": '// ours\n{"include": ["cafe\u0301",], /* none */ "secretAllow": ["a//b,]"],}',
+      ".memory/journal.jsonl": '{"Date":"25.03.2024","Type":"log","Summary":"Zeppelin // kept,}",},\r\n',
+    });
+    expect(p.lore(["search", "zeppelin"]).stderr).toBe("");
+    expect(p.find("zeppelin")).toEqual(["café/a.md", "journal:1"]);
+    expect(p.json(["note"]).entries).toMatchObject([{ date: "2024-03-25", summary: "Zeppelin // kept,}" }]);
+  });
+
   it("is named where it is ambiguous", () => {
     const p = project({
       "n/a.md": clean.replace("2024-03-25", "01/02/2024"),

@@ -45,7 +45,7 @@ describe("lore init and other tools' folders", () => {
     ["../home", "usage", {}],
     [".git", "usage", {}],
     ["src", "bad_settings", { ".lore.json": '{"include": "docs"}' }],
-    ["src", "bad_settings", { ".lore.json": "{ // mine\n}" }],
+    ["src", "bad_settings", { ".lore.json": "{ oops" }],
   ])("refuses %s as %s given %j, and changes nothing", (folder, code, files) => {
     const p = machine(files);
     const before = p.snapshot();

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { resolveContext } from "@lore/node/internal";
 import { convertBert, Encoder, GRAPH, type Model, sourceOf, TOKENIZER } from "@lore/semantic/internal";
 
-export const CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2";
+const CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2";
 const MOST_TOKENS = 256;
 const MOST_QUESTION_TOKENS = 64;
 

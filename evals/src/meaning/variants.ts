@@ -34,7 +34,7 @@ export const VARIANTS: Record<string, (folder: string) => Promise<Loaded>> = {
   }),
 };
 
-export async function modelIn(folder: string, name: string): Promise<Model> {
+async function modelIn(folder: string, name: string): Promise<Model> {
   const find = () => installedModels(folder).find((model) => model.name === name);
   if (!find()) await installModel({ model: name, env: { ...process.env, LORE_MODELS: folder } });
   return find() as Model;

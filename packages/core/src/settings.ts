@@ -1,5 +1,6 @@
 import type { Notice } from "./errors.ts";
 import { nearest } from "./text/nearest.ts";
+import { parseTypedJson } from "./text/typed-json.ts";
 
 export interface Settings {
   /** `false` turns off all that happens without being asked for. */
@@ -82,7 +83,7 @@ function unmetType(value: unknown, key: keyof Settings): string | undefined {
 
 function parseObject(text: string): Record<string, unknown> | undefined {
   try {
-    const value = JSON.parse(text.trim() || "{}");
+    const value = parseTypedJson(text.trim() || "{}");
     if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
   } catch {
     // The parser's own message quotes the file, which may hold a secret.

@@ -1,5 +1,6 @@
 import { leadingDate } from "../text/dates.ts";
 import { readDate } from "../text/read-date.ts";
+import { parseTypedJson } from "../text/typed-json.ts";
 
 export const JOURNAL_FILE = "journal.jsonl";
 
@@ -60,9 +61,9 @@ export function withSortDates<E extends JournalEntry>(
 
 function parseEntry(line: string): JournalEntry | undefined {
   // An exception costs many times what a line does.
-  if (!line.startsWith("{") || !line.endsWith("}") || !/summary/i.test(line)) return undefined;
+  if (!line.startsWith("{") || !/},?$/.test(line) || !/summary/i.test(line)) return undefined;
   try {
-    const entry = JSON.parse(line);
+    const entry = parseTypedJson(line);
     const { date, type, summary } =
       "summary" in entry && "type" in entry && "date" in entry ? entry : withLowerKeys(entry);
     if (typeof summary !== "string" || summary.trim() === "") return undefined;

@@ -10,9 +10,11 @@ export function includedPlaces(store: Store, { includes }: LoadedSettings, conte
   const { root } = store;
   const dirs = includes.flatMap(({ path, file, isUsers }) => {
     const typed = path.replaceAll("\\", "/").replaceAll("\0", "");
-    const dir = realPath(
-      /^~(?:\/|$)/.test(typed) ? join(context.userHome, typed.slice(1)) : resolve(root, typed),
-    );
+    const locate = (name: string) =>
+      /^~(?:\/|$)/.test(name) ? join(context.userHome, name.slice(1)) : resolve(root, name);
+    // An accent has two encodings, and a folder made on one system may be named on another.
+    const spellings = [typed, typed.normalize("NFC"), typed.normalize("NFD")].map(locate);
+    const dir = realPath(spellings.find(entryAt) ?? locate(typed));
     const refuse = (cause: string, fix: string) => {
       context.notify({ code: "bad_include", message: `${file} includes "${path}", which ${cause}`, fix });
       return [];
