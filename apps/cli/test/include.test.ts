@@ -61,6 +61,40 @@ describe("included folders", () => {
     expect(p.json(["check"]).problems).toEqual([]);
   });
 
+  it("take a link or a number for the record beside it, and a rejected record for no replacement", () => {
+    const record = (status) => `# Zeppelin\n\n## Status\n\n${status}\n`;
+    const p = project({
+      ".lore.json": '{"include":["n"]}',
+      "n/0001-a.md": record("Accepted"),
+      "n/0002-b.md": record("Rejected\n\nSupersedes [1](0001-a.md)"),
+      "n/0003-use-go-template.md": record("Accepted"),
+      "n/auth/0001-a.md": record("Accepted"),
+      "n/auth/0002-b.md": record("Superseded by ADR-3\n\nSupersedes [1](0001-a.md)"),
+      "n/auth/0003-c.md": record("Accepted"),
+    });
+    for (const pages of [p.json(["list"]).pages, p.json(["search", "zeppelin"]).hits]) {
+      expect(pages).toHaveLength(6);
+      expect(
+        Object.fromEntries(
+          pages.filter(({ outdated }) => outdated).map(({ slug, superseded_by }) => [slug, superseded_by]),
+        ),
+      ).toEqual({
+        "auth/0001-a": "n/auth/0002-b.md",
+        "auth/0002-b": "n/auth/0003-c.md",
+      });
+    }
+    expect(p.json(["brief"]).text).not.toContain("n/0002-b.md");
+    expect(p.lore(["list"]).stdout).toContain("⚠ rejected");
+  });
+
+  it("have prose between two opening rules searched, and no note taken for a missing file", () => {
+    const p = project({
+      ...NOTES,
+      "learnings/x.md": '---\nsources: ["[[Book]]"]\n\nWe agreed on zeppelins.\n---\nText.',
+    });
+    expect(p.json(["search", "zeppelin"]).hits).toMatchObject([{ slug: "x", freshness: "unverified" }]);
+  });
+
   it("mark a stale status", () => {
     const p = project({ ...NOTES, "learnings/x.md": "---\nStatus: Obsolete\n---\nZeppelin" });
     expect(p.lore(["search", "zeppelin"]).stdout).toContain("⚠ obsolete");
@@ -192,7 +226,8 @@ describe("a file as people save it", () => {
       "n/a.md": clean.replace("2024-03-25", "01/02/2024"),
       ".lore.json": '{"include":["n"]}',
     });
-    for (const args of [["search", "zeppelin"], ["list"]])
+    // The later searches read the cache, and the page is no hit of theirs.
+    for (const args of [["search", "zeppelin"], ["list"], ["search", "other"], ["search", "other"]])
       expect(p.lore(args).stderr).toContain('n/a.md:3: its date "01/02/2024" may be');
     expect(p.json(["check"]).problems).toMatchObject([{ code: "unclear", severity: "warning" }]);
   });

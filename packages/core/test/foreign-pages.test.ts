@@ -65,6 +65,42 @@ describe("other tools' fields", () => {
       "# A\n\n| Status | Deprecated |\n| Date | 3 March 2024 |\n",
       { status: "deprecated", created: "2024-03-03" },
     ],
+    [
+      "a table with a header",
+      "# A\n\n| Status | Date | Author |\n|---|---|---|\n| Superseded | 2024-03-03 | X |\n",
+      { status: "superseded", created: "2024-03-03" },
+    ],
+    ["a status that is struck out", "# A\n## Status\n~~Accepted~~ Deprecated\n", { status: "deprecated" }],
+    [
+      "a later status",
+      "# A\n## Status\nAccepted on 1 May\n\nDeprecated on 2 June\n",
+      { status: "deprecated" },
+    ],
+    [
+      "two labels on a line",
+      "# A\n**Date:** 2024-01-01 | **Status:** Deprecated\n",
+      { status: "deprecated", created: "2024-01-01" },
+    ],
+    ["a section of labels", "# A\n## Metadata\n- Status: Deprecated\n", { status: "deprecated" }],
+    [
+      "a replacement after a status",
+      "# A\nStatus: Deprecated, replaced by ADR-7\n",
+      { supersededBy: "ADR-7" },
+    ],
+    [
+      "prose about a replacement",
+      "# A\n## Status\nOld auth flow was replaced by OAuth.\n",
+      { supersededBy: null },
+    ],
+    ["a successor to come", "# A\n**Superseded by:** (none yet)\n", { supersededBy: null }],
+    ["headings that are sections", "Intro.\n\n# Background\n\n# Links\n", { title: "" }],
+    [
+      "globs with braces",
+      withKeys("paths: src/**/*.{ts,tsx}, lib/*.ts"),
+      { sources: ["src/**/*.{ts,tsx}", "lib/*.ts"] },
+    ],
+    ["files with notes", withKeys("files:\n  - path: src/a.ts\n    note: x"), { sources: ["src/a.ts"] }],
+    ["products", withKeys("applies_to: [Next.js, CI/CD, app.js]"), { sources: ["app.js"] }],
     ["a lone lower heading", "## Commands\n\n### Test\n", { title: "Commands" }],
     ["an example in a fence", "# A\n\n```\nStatus: superseded by B\n```\n", { status: "" }],
     [

@@ -55,6 +55,10 @@ describe.skipIf(isWindows)("search --deep", () => {
     expect(p.lore(["search", "--deep", question]).stdout).toMatch(/low confidence.*\npayments/);
     expect(p.deep("refunds").confidence).toBeGreaterThan(0.7);
     expect(p.lore(["search", "--deep", "refunds"]).stdout).not.toContain("low confidence");
+    expect(p.deep("-q", "refunds", "-q", "chargeback", "-q", "storno").confidence).toBeGreaterThan(0.7);
+    p.write("other", "", ["--source", "src/b.ts"]);
+    expect(p.deep("refunds", "--touching", "src/b.ts").confidence).toBeGreaterThan(0.7);
+    expect(p.deep("the").confidence).toBe(0);
     expect(p.deep("xylophone")).toMatchObject({ hits: [], confidence: 0 });
   });
 
@@ -66,6 +70,8 @@ describe.skipIf(isWindows)("search --deep", () => {
       "page",
       "journal",
     ]);
+    p.lore(["note", "Pool"]);
+    expect(p.deep("pool").hits[0].id).toBe("database");
     expect(p.deep("deploys").hits[0].type).toBe("fact");
   });
 
@@ -75,6 +81,8 @@ describe.skipIf(isWindows)("search --deep", () => {
     });
     expect(p.find("hangar airship")).toEqual(["ru"]);
     expect(p.deep("hangar airship").hits.map(({ id }) => id)).toEqual(["ru", "fleet"]);
+    expect(p.lore(["search", "--deep", "ангар"]).stderr).toContain("knows only English");
+    expect(p.deep("is the airship in São Paulo or in Bogotá").hits[0].id).toBe("fleet");
     expect(p.deep("ангар закрыт blimp").hits).toEqual(p.json(["search", "ангар закрыт blimp"]).hits);
   });
 

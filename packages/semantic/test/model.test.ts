@@ -31,9 +31,15 @@ describe.skipIf(isWindows)("lore model", () => {
     await p.install("./mine");
     expect(p.hub.requests).toEqual([]);
     await p.install("a/b");
-    expect(names(p)).toEqual(["a/b *", "mine"]);
+    expect(names(p)).toEqual(["a/b *", p.path("mine")]);
     await p.install("./mine");
-    expect(names(p)).toEqual(["mine *", "a/b"]);
+    expect(names(p)).toEqual([`${p.path("mine")} *`, "a/b"]);
+    p.write("page");
+    p.lore(["search", "--deep", "pool"]);
+    const vectors = () => readdirSync(p.cache).filter((name) => name.endsWith(".vectors"));
+    expect(vectors()).toHaveLength(1);
+    expect(p.json(["model", "remove", "./mine"]).models).toMatchObject([{ name: "a/b", active: true }]);
+    expect(vectors()).toEqual([]);
   });
 
   it.each([

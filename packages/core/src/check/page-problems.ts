@@ -61,7 +61,7 @@ function supersessionProblems(id: string, shelf: Shelf, successors: Map<string, 
     ...(supersededBy === null ? [] : [["superseded_by", supersededBy]]),
   ];
   const found = named.flatMap(([key = "", name = ""]): Found[] => {
-    if (shelf.resolve(name) !== undefined) return [];
+    if (shelf.resolve(name, id) !== undefined) return [];
     const message = `its ${key} names "${name}", which is not a page`;
     return [
       {

@@ -44,7 +44,9 @@ export function globBase(glob: string): string {
 
 /** Other tools' notes also cite addresses and people, which are not gone for being no file. */
 export function namesAPath({ path }: Citation): boolean {
-  return !/^[a-z][a-z+]+:\/\//i.test(path) && (!/\s/.test(path) || /\.\w{1,8}$|^\S+\//.test(path));
+  return (
+    !/^(?:[a-z][a-z+]+:\/\/|\[\[[^/]*$)/i.test(path) && (!/\s/.test(path) || /\.\w{1,8}$|^\S+\//.test(path))
+  );
 }
 
 function tidyPath(path: string): string {

@@ -1,6 +1,7 @@
 import { slugOf } from "../page/rules.ts";
 import { Shelf } from "../page/shelf.ts";
 import { caseless } from "../text/compare.ts";
+import { followPath } from "../text/follow-path.ts";
 import { stemOf } from "./inferred.ts";
 import type { Original } from "./item.ts";
 
@@ -25,7 +26,7 @@ export class Destinations {
 
   /** For `supersedes` and `superseded_by`. A name that still leads there is kept. */
   ofReference(reference: string, from: Original): string | undefined {
-    const stem = this.#originals.resolve(reference);
+    const stem = this.#originals.resolve(reference, stemOf(from.name));
     return stem === undefined
       ? this.ofName(reference, from)
       : this.#shortest(reference, this.#byPath.get(stem));
@@ -45,14 +46,4 @@ export class Destinations {
   #shortest(name: string, id: string | undefined): string | undefined {
     return this.#store.filed(name).join("\n") === id ? name : id;
   }
-}
-
-/** Where a relative path leads from a file. Nothing if it leaves the folder. */
-export function followPath(from: string, relative: string): string | undefined {
-  const parts = from.split("/").slice(0, -1);
-  for (const part of relative.split("/")) {
-    if (part === ".." && parts.pop() === undefined) return undefined;
-    if (part !== "." && part !== "..") parts.push(part);
-  }
-  return parts.join("/");
 }

@@ -1,5 +1,6 @@
 import { scanOutline } from "../page/outline.ts";
-import { type Destinations, followPath } from "./destinations.ts";
+import { followPath } from "../text/follow-path.ts";
+import type { Destinations } from "./destinations.ts";
 import type { Original } from "./item.ts";
 
 const CODE_OR_WIKILINK = /`[^`]*`|\[\[([^[\]|#\\]{1,200})(#[^[\]|\\]{0,200})?(\\?\|[^[\]]{0,200})?\]\]/g;

@@ -22,12 +22,14 @@ const BY_WORDS: Calibration = { bias: -3.64, coverage: 4.87, wordsLead: 1.91 };
 /** Below this, a search says that the store may have no answer. */
 export const LOW_CONFIDENCE = 0.3;
 
-/** The chance that a hit answers the question, given what speaks for it in each wording. */
+/** The chance that a hit answers the question. The best wording counts, since a synonym that misses says little. */
 export function confidenceOf(byWording: readonly Signals[]): number {
-  const chances = byWording.map((signals) =>
-    chanceBy(signals.nearness === undefined ? BY_WORDS : WITH_MEANING, signals),
+  return Math.max(
+    0,
+    ...byWording.map((signals) =>
+      chanceBy(signals.nearness === undefined ? BY_WORDS : WITH_MEANING, signals),
+    ),
   );
-  return chances.reduce((sum, chance) => sum + chance, 0) / (chances.length || 1);
 }
 
 export function chanceBy({ bias, ...weights }: Calibration, signals: Signals): number {

@@ -6,6 +6,7 @@ import { confidenceOf, type Signals } from "./confidence.ts";
 import { fusePassages, fuseScores, keepPlaces } from "./fusion.ts";
 import { type Meaning, type Nearness, nearestPassage } from "./meaning.ts";
 import { signalReader, signalsOfNote } from "./signals.ts";
+import { hasSubject } from "./texts.ts";
 
 export interface MeaningRanking extends Ranking {
   pages: (RankedPage & { confidence: number; signals: Signals[] })[];
@@ -29,7 +30,8 @@ export async function rankByMeaning(
       ? listPages(scored, query.limit, setting)
       : listFused(scored, { known, allowed, canRead: meaning.canRead }, query.limit, setting);
 
-  const readers = scored.wordings.map((wording, at) => {
+  const readers = scored.wordings.flatMap((wording, at) => {
+    if (!hasSubject(query.wordings[at] ?? "")) return [];
     const nearness = byWording[at];
     const byPage = nearness && new Map(allowed.map((page) => [page, nearestPassage(nearness, page)]));
     return signalReader(wording, byPage, [...scored.scores.keys()], setting);
@@ -50,7 +52,7 @@ export async function weighNotes(
   const weighed: RankedPage[] = [];
   for (const note of notes) {
     const signals: Signals[] = [];
-    for (const wording of wordings)
+    for (const wording of wordings.filter(hasSubject))
       signals.push(signalsOfNote(note, await meaning.nearnessOf(wording, note.record.title)));
     weighed.push({ ...note, confidence: confidenceOf(signals) });
   }

@@ -10,7 +10,8 @@ export interface BodyLabels {
   hasDecision: boolean;
 }
 
-const LABEL = /^(?:[-*+>|] +)?[*_]{0,2}([a-z][a-z _-]{2,16}?)[*_]{0,2} ?(?:::?[*_]{0,2}|\|) +(.*)$/i;
+const LABEL = /^(?:[-*+>] +)?[*_]{0,2}([a-z][a-z _-]{2,16}?)[*_]{0,2} ?::?[*_]{0,2} +(.*)$/i;
+const TABLE_RULE = /^\|?[ :]*-+[-|: ]*$/;
 const LABEL_SECTION = /^(status|date):?$/i;
 const MOST_LABEL_LINES = 30;
 const LONGEST_LABEL_LINE = 400;
@@ -25,9 +26,14 @@ export function readBodyLabels(body: string): BodyLabels {
       .map((line) => line.replace(/\s+/g, " ").trim());
   const title = titleAmong(headings, lines);
   const labels = new Map<string, string>();
-  for (const line of linesOf(0, headings.find((heading) => heading !== title)?.line)) {
-    const [, key, value = ""] = LABEL.exec(line) ?? [];
-    if (key && !labels.has(keyForm(key))) labels.set(keyForm(key), value.replace(/ ?\|$/, ""));
+  const metadata = headings.findIndex(({ text }) => /^meta-?data$/i.test(text));
+  const labelled = [
+    ...linesOf(0, headings.find((heading) => heading !== title)?.line),
+    ...(metadata < 0 ? [] : linesOf(headings[metadata]?.line ?? 0, headings[metadata + 1]?.line)),
+  ];
+  for (const part of labelled.flatMap(partsOf)) {
+    const [, key, value = ""] = LABEL.exec(part) ?? [];
+    if (key && !labels.has(keyForm(key))) labels.set(keyForm(key), value);
   }
   headings.forEach((heading, at) => {
     const key = heading === title ? undefined : LABEL_SECTION.exec(heading.text)?.[1]?.toLowerCase();
@@ -43,15 +49,31 @@ export function readBodyLabels(body: string): BodyLabels {
   return { title: title?.text ?? "", labels, hasDecision };
 }
 
-/** A lower heading is a title only if it opens the page and has no peer. */
+/** A line as `key: value` parts: a table has its keys in its header or its first column, and a line may hold several. */
+function partsOf(line: string, at: number, lines: readonly string[]): string[] {
+  if (!line.startsWith("|")) return line.split(/ [|·] /);
+  const cellsOf = (row = "") =>
+    row
+      .split("|")
+      .slice(1)
+      .map((cell) => cell.trim())
+      .filter((cell) => cell !== "");
+  const [keys, values] = [cellsOf(line), cellsOf(lines[at + 2])];
+  const isHeader =
+    TABLE_RULE.test(lines[at + 1] ?? "") && (keys.length > 2 || keys.every((key) => LABEL_SECTION.test(key)));
+  if (isHeader)
+    return lines[at + 3]?.startsWith("|") ? [] : keys.map((key, column) => `${key}: ${values[column] ?? ""}`);
+  return keys.length === 2 ? [`${keys[0]?.replace(/:(\**)$/, "$1")}: ${keys[1]}`] : [];
+}
+
+/** A level-1 heading is a title if it opens the page or has no peer, and a lower one if both. */
 function titleAmong(
   headings: readonly OutlineHeading[],
   lines: readonly string[],
 ): OutlineHeading | undefined {
-  const [first, ...others] = headings;
-  const standsAlone =
-    first &&
-    lines.slice(0, first.line).every((line) => line.trim() === "") &&
-    others.every(({ depth }) => depth > first.depth);
-  return headings.find(({ depth }) => depth === 1) ?? (standsAlone ? first : undefined);
+  const heading = headings.find(({ depth }) => depth === 1) ?? headings[0];
+  if (!heading) return undefined;
+  const opens = lines.slice(0, heading.line).every((line) => /^\s*(?:$|<|\[?!\[)/.test(line));
+  const isAlone = headings.every((other) => other === heading || other.depth > heading.depth);
+  return (heading.depth === 1 ? opens || isAlone : opens && isAlone) ? heading : undefined;
 }

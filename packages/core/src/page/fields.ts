@@ -1,6 +1,6 @@
 import { ALIASES, type Field, keyForm } from "./aliases.ts";
 import { type BodyLabels, readBodyLabels } from "./body-labels.ts";
-import { bodyStartOf, type Entry, findFrontmatter } from "./frontmatter.ts";
+import { bodyStartOf, type Entry, type Frontmatter, findFrontmatter } from "./frontmatter.ts";
 import { rawValue, readLine, readValues } from "./frontmatter-values.ts";
 
 const NESTED_TYPE = /(?:^|[\s{,])type:[ \t]*["']?([\w-]+)/;
@@ -9,6 +9,7 @@ const NESTED_TYPE = /(?:^|[\s{,])type:[ \t]*["']?([\w-]+)/;
 export class Fields {
   readonly body: string;
   readonly #text: string;
+  readonly #frontmatter: Frontmatter | undefined;
   readonly #entries: Map<string, Entry>;
   readonly #ownKeysOnly: boolean;
   #labels: BodyLabels | undefined;
@@ -17,6 +18,7 @@ export class Fields {
     const frontmatter = findFrontmatter(text);
     this.body = text.slice(bodyStartOf(text, frontmatter));
     this.#text = text;
+    this.#frontmatter = frontmatter;
     this.#entries = new Map(frontmatter?.entries.map((entry) => [keyForm(entry.key), entry]));
     this.#ownKeysOnly = ownKeysOnly;
   }
@@ -59,6 +61,17 @@ export class Fields {
 
   items(field: Field): string[] {
     return this.lists(field).flatMap(({ items }) => items);
+  }
+
+  /** What stands in the frontmatter, but under no key. */
+  strayText(): string[] {
+    const entries = this.#frontmatter?.entries ?? [];
+    const gaps = entries.map(({ end }, at) =>
+      this.#text.slice(end, entries[at + 1]?.start ?? this.#frontmatter?.close),
+    );
+    return [this.#text.slice(0, entries[0]?.start ?? 0), ...gaps].flatMap(
+      (gap) => gap.match(/^[^\s#\uFEFF-].*/gm) ?? [],
+    );
   }
 
   #keysOf(field: Field): readonly string[] {

@@ -3,6 +3,11 @@ import type { Field } from "./aliases.ts";
 import { Fields } from "./fields.ts";
 import { readStatus } from "./status.ts";
 
+/** The parts of a list with commas, where `*.{ts,tsx}` is one. */
+const OUTSIDE_BRACES = /(?:\{[^{}]{0,200}\}|[^,]){1,1000}/g;
+/** Such as `Node.js` and `CI/CD`. */
+const PRODUCT_NAME = /^(?:[A-Z][a-z]+\.js|[A-Z]+\/[A-Z]+|[A-Z]*\.NET)$/;
+
 /** What a page says about itself. A key that it lacks is "", `null` or an empty list. */
 export interface Page {
   slug: string;
@@ -57,12 +62,12 @@ export function pageOf(fields: Fields): Page {
 /** Keys such as `applies_to` also hold the names of areas, which must not count as files that are gone. */
 function sourcesAmong(items: string[], key: string): string[] {
   if (key === "sources") return items;
-  const parts = items.flatMap((item) =>
-    item.includes("{") ? item : item.split(",").map((part) => part.trim()),
+  const parts = items.flatMap(
+    (item) => /^(?:path|file): *(\S+)/.exec(item)?.[1] ?? item.match(OUTSIDE_BRACES) ?? [],
   );
-  return parts.filter((item) =>
-    key === "files" ? item !== "" : /^\S+$/.test(item) && /[/*]|\.[a-z]/i.test(item),
-  );
+  const isPath = (item: string) =>
+    /^\S+$/.test(item) && /[/*]|\.[a-z]/i.test(item) && !PRODUCT_NAME.test(item);
+  return parts.map((part) => part.trim()).filter((part) => (key === "files" ? part !== "" : isPath(part)));
 }
 
 function readTags(fields: Fields): string[] {

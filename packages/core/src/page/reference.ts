@@ -1,7 +1,8 @@
+import { followPath } from "../text/follow-path.ts";
 import { slugOf } from "./rules.ts";
 
 const MARKDOWN_FILE = /\.(?:md|markdown|mdx)$/i;
-const NOTHING = /^(?:|n\/a|none|null|false|[-–—~])$/i;
+const PLACEHOLDER = /^[\s(*_-]*(?:$|[–—~{<]|(?:n\/a|none|null|false|nothing|tbd|not yet)(?![\w-]))/i;
 const LONGEST_REFERENCE = 500;
 
 /** The page that a value names, without the link around it. Nothing for a placeholder. */
@@ -9,21 +10,31 @@ export function readReference(written: string): string[] {
   const value = written.slice(0, LONGEST_REFERENCE).trim();
   const linked = /\]\(<?([^()<>#]+)/.exec(value)?.[1]?.replaceAll("%20", " ");
   const name = linked ?? /^\[+([^[\]|#]+)/.exec(value)?.[1] ?? value;
-  return NOTHING.test(name.trim()) ? [] : [name.trim()];
+  return PLACEHOLDER.test(name) ? [] : [name.trim()];
 }
 
-/** The ids and slugs that a reference may mean, the likeliest first. A file's path may start anywhere. */
-export function meaningsOf(reference: string): string[] {
+/** The names that a reference in the page `from` may mean, the likeliest first. A file's path may start anywhere. */
+export function meaningsOf(reference: string, from: string): string[] {
   if (MARKDOWN_FILE.test(reference)) {
-    const parts = reference.replace(MARKDOWN_FILE, "").split("/");
-    return parts.map((_, at) => parts.slice(at).join("/"));
+    const path = reference.replace(MARKDOWN_FILE, "");
+    const parts = path.split("/");
+    return [followPath(from, path) ?? path, ...parts.map((_, at) => parts.slice(at).join("/"))];
   }
   const number = /^(?:adr[-_ ]?)?0*(\d{1,5})\b\.?(?:$|[ :])/i.exec(reference)?.[1];
-  return number === undefined ? [reference] : [reference, `adr ${number}`];
+  return [reference, ...namesOfNumber(number, from)];
 }
 
-/** The name that a numbered record answers to, as `meaningsOf` spells it. */
-export function numberedName(id: string): string | undefined {
-  const number = /^(?!\d{4}-\d\d-\d\d)(?:adr[-_ ]?)?0*(\d{1,5})(?:$|[-_ .])/i.exec(slugOf(id))?.[1];
-  return number && `adr ${number}`;
+/** The names that a numbered record answers to, as `meaningsOf` spells them. */
+export function numberedNames(id: string): string[] {
+  return namesOfNumber(
+    /^(?!\d{4}-\d\d-\d\d)(?:adr[-_ ]?)?0*(\d{1,5})(?:$|[-_ .])/i.exec(slugOf(id))?.[1],
+    id,
+  );
+}
+
+/** Each subfolder may count its records from 1. */
+function namesOfNumber(number: string | undefined, beside: string): string[] {
+  return number === undefined
+    ? []
+    : [`adr ${number} in /${beside.slice(0, beside.lastIndexOf("/") + 1)}`, `adr ${number}`];
 }

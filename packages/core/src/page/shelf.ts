@@ -3,7 +3,7 @@ import { groupBy } from "../text/group-by.ts";
 import { nearest } from "../text/nearest.ts";
 import { shellWord } from "../text/shell.ts";
 import { type Page, parsePage } from "./page.ts";
-import { meaningsOf, numberedName } from "./reference.ts";
+import { meaningsOf, numberedNames } from "./reference.ts";
 import { ARCHIVE, isArchived, slugOf } from "./rules.ts";
 
 /** The pages of one store at one moment, each read when first asked for and then remembered. */
@@ -12,6 +12,8 @@ export class Shelf {
   readonly #load: (id: string) => string | undefined;
   readonly #known: Set<string>;
   readonly #bySlug: Map<string, string[]>;
+  /** Nothing for a number that two pages have. */
+  #byNumber: Map<string, string | undefined> | undefined;
   readonly #texts = new Map<string, string | undefined>();
   readonly #pages = new Map<string, Page>();
   #byDeclaredSlug: Map<string, string[]> | undefined;
@@ -54,15 +56,24 @@ export class Shelf {
     return ids.length === 1 ? ids[0] : undefined;
   }
 
-  /** The page that another page's `supersedes` or `superseded_by` names: also by a file's path, or an ADR's number. */
-  resolve(reference: string): string | undefined {
-    const meanings = meaningsOf(reference);
-    for (const name of meanings) {
-      const id = this.find(name);
+  /** The page that `supersedes` or `superseded_by` names in the page `from`: also by a file's path, or an ADR's number. */
+  resolve(reference: string, from: string): string | undefined {
+    for (const name of meaningsOf(reference, from)) {
+      const id = this.find(name) ?? (name.startsWith("adr ") ? this.#numbered(name) : undefined);
       if (id !== undefined) return id;
     }
-    const numbered = meanings.length > 1 ? this.ids.filter((id) => numberedName(id) === meanings.at(-1)) : [];
-    return numbered.length === 1 ? numbered[0] : undefined;
+    return undefined;
+  }
+
+  #numbered(name: string): string | undefined {
+    if (!this.#byNumber) {
+      this.#byNumber = new Map();
+      for (const id of this.ids) {
+        for (const each of numberedNames(id))
+          this.#byNumber.set(each, this.#byNumber.has(each) ? undefined : id);
+      }
+    }
+    return this.#byNumber.get(name);
   }
 
   /** Like `find`, but it throws an error whose fix is `command` with the nearest page. */

@@ -1,4 +1,4 @@
-import { isArchived, isStaleStatus } from "./rules.ts";
+import { claimsOf, isArchived, isStaleStatus } from "./rules.ts";
 import type { Shelf } from "./shelf.ts";
 
 /**
@@ -16,10 +16,10 @@ export function mapSuccessors(shelf: Shelf): Map<string, string[]> {
   };
   for (const id of involved) {
     const stamp = shelf.page(id).supersededBy;
-    if (stamp !== null) add(id, shelf.resolve(stamp) ?? stamp);
+    if (stamp !== null) add(id, shelf.resolve(stamp, id) ?? stamp);
   }
   for (const id of involved) {
-    for (const old of shelf.page(id).supersedes) add(shelf.resolve(old), id);
+    for (const old of claimsOf(shelf.page(id))) add(shelf.resolve(old, id), id);
   }
   return successors;
 }

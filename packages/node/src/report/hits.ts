@@ -50,7 +50,7 @@ function doubt(count: number, { confidence }: Findings): string[] {
   const figure = confidence.toFixed(2);
   return confidence < LOW_CONFIDENCE
     ? [`⚠ low confidence (${figure}): the store may have no answer to this, and these are only the nearest`]
-    : [`confidence that the first answers it: ${figure}`];
+    : [`confidence: ${figure}`];
 }
 
 function unknownWords({ unmatched, guessed }: Findings): string[] {

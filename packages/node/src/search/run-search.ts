@@ -92,22 +92,30 @@ export async function runSearch(
   const { places, context } = reading;
   const judge = new Judge(reading.root, context, options);
   const touching = typed.flatMap((path) => touchedPaths(path, reading, context));
-  const { index, ranking, notes } = await withIndex(context, options.cache ?? true, async (indexes) => {
-    const index = await indexes.ofPages(places);
-    const { corpus } = index;
-    const lexicon = await loadLexicon(corpus.languages());
-    const setting = { corpus, lexicon, recipe: RECIPE, globMatcher: await loadGlobMatcher(touching, corpus) };
-    const request = { wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit };
-    const deeply = await deep?.(request, setting, reading);
-    const ranking = deeply?.ranking ?? rankPages(request, setting);
-    const wantsNotes = withNotes && wordings.length > 0 && kinds.length + tags.length === 0;
-    const notes = wantsNotes ? await rankNotes(indexes, reading, { wordings, limit }, ranking) : undefined;
-    if (notes && deeply) notes.pages = await deeply.weighNotes(notes.pages);
-    return { index, ranking, notes };
-  });
+  const { index, ranking, notes, skipped } = await withIndex(
+    context,
+    options.cache ?? true,
+    async (indexes) => {
+      const index = await indexes.ofPages(places);
+      const { corpus } = index;
+      const lexicon = await loadLexicon(corpus.languages());
+      const setting = {
+        corpus,
+        lexicon,
+        recipe: RECIPE,
+        globMatcher: await loadGlobMatcher(touching, corpus),
+      };
+      const request = { wordings, touching, formerly: judge.moves.formerly, kinds, tags, limit };
+      const deeply = await deep?.(request, setting, reading);
+      const ranking = deeply?.ranking ?? rankPages(request, setting);
+      const wantsNotes = withNotes && wordings.length > 0 && kinds.length + tags.length === 0;
+      const notes = wantsNotes ? await rankNotes(indexes, reading, { wordings, limit }, ranking) : undefined;
+      if (notes && deeply) notes.pages = await deeply.weighNotes(notes.pages);
+      return { index, ranking, notes, skipped: reportSkipped(index, reading) };
+    },
+  );
   const results = blend(ranking.pages, notes?.pages ?? [], limit);
   const { unmatched, guessed } = unknownToBoth(ranking, notes);
-  const skipped = reportSkipped(index, reading);
   if (results.length === 0) reportUnknownKinds(kinds, context);
   logSearch({ wordings, touching, results, skipped }, reading);
   for (const [origin, { reread }] of index.folders.entries())
@@ -126,10 +134,16 @@ export async function runSearch(
       skipped,
       unmatched: places.length > 0 ? withoutSecretWords(unmatched, wordings) : [],
       guessed: withoutSecretWords(guessed, wordings),
-      ...(deep &&
-        wordings.length > 0 && { confidence: Math.round(100 * (results[0]?.hit.confidence ?? 0)) / 100 }),
+      ...(deep && wordings.length > 0 && { confidence: confidenceIn(results) }),
     },
   };
+}
+
+/** Pages that come first for citing a path are not there as answers, so the best of them and the next page counts. */
+function confidenceIn(results: readonly Blended[]): number {
+  const first = results.findIndex(({ hit }) => hit.touching.length === 0);
+  const leading = results.slice(0, first < 0 ? undefined : first + 1);
+  return Math.round(100 * Math.max(0, ...leading.map(({ hit }) => hit.confidence ?? 0))) / 100;
 }
 
 /** The project's log lies in the repository, so it names nothing global. */

@@ -23,7 +23,8 @@ export interface Stray {
 }
 
 export const ANY_MARKDOWN = /\.(?:md|markdown|mdx)$/i;
-const TEMPLATE = /template\.(?:md|markdown|mdx)$|^_?templates$/i;
+/** But for a numbered record about one, such as `0004-use-go-template.md`. */
+const TEMPLATE = /^(?!0*[1-9]\d*-\w+-\w+-).*template\.(?:md|markdown|mdx)$|^_?templates$/i;
 const NOT_A_PAGE = /^memory\.md$|(?:^|\/)readme\.md$/i;
 
 /**

@@ -63,7 +63,7 @@ export async function recallPages(
     pages,
     ({ record, scope }) => ({ ...record, scope }),
     ({ id, path, successor, record: { title, status } }) => {
-      const isStale = isStaleStatus(status, settings.staleStatuses);
+      const isStale = isStaleStatus(status, ["rejected", ...settings.staleStatuses]);
       return {
         id,
         title,

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { LoreError } from "@lore/core";
 import { type Config, convertBert } from "../onnx/bert.ts";
 import { GRAPH, type Manifest, TOKENIZER } from "./model.ts";
@@ -24,7 +24,7 @@ export async function fetchModel(
   if (config.architectures?.some((kind) => kind.endsWith("ForSequenceClassification")))
     throw new Error("it is a classifier or a reranker, and lore needs a model that embeds sentences");
   const tokenizer = await readJson<object>(source, TOKENIZER, staging);
-  if (!tokenizer) throw new Error(`it has no ${TOKENIZER}`);
+  if (!tokenizer) throw lacking(TOKENIZER, source);
   writeFileSync(join(staging, TOKENIZER), JSON.stringify(tokenizer));
   await fetchGraph(source, config, join(staging, GRAPH));
   const pooling = await readJson<{ pooling_mode_cls_token?: boolean }>(
@@ -41,8 +41,10 @@ export async function fetchModel(
     files: Object.fromEntries([GRAPH, TOKENIZER].map((file) => [file, statSync(join(staging, file)).size])),
     multilingual: (config.vocab_size ?? 0) > LARGEST_ENGLISH_VOCABULARY,
     // These two families need what only their model cards say.
-    pooling: (pooling?.pooling_mode_cls_token ?? /\bbge-/i.test(name)) ? "first" : "mean",
-    prefixes: /\be5-/i.test(name) ? { query: "query: ", passage: "passage: " } : { query: "", passage: "" },
+    pooling: (pooling?.pooling_mode_cls_token ?? /\bbge-/i.test(basename(name))) ? "first" : "mean",
+    prefixes: /\be5-/i.test(basename(name))
+      ? { query: "query: ", passage: "passage: " }
+      : { query: "", passage: "" },
   };
 }
 
@@ -52,7 +54,7 @@ async function fetchGraph(source: Source, config: Config, to: string): Promise<v
   if (config.model_type === "bert" && (await source.copy("model.safetensors", to)))
     return writeFileSync(to, convertBert(readFileSync(to), config));
   if ((await source.copy("onnx/model.onnx", to)) || (await source.copy(GRAPH, to))) return;
-  throw new Error("it has neither an ONNX file nor the safetensors of a BERT model");
+  throw lacking("ONNX file, nor the safetensors of a BERT model", source);
 }
 
 async function readJson<T>(source: Source, file: string, staging: string): Promise<T | undefined> {
@@ -69,4 +71,8 @@ async function readJson<T>(source: Source, file: string, staging: string): Promi
   } finally {
     rmSync(path, { force: true });
   }
+}
+
+function lacking(what: string, { name, advice }: Source): LoreError {
+  return new LoreError("model_unusable", `${name} gives no ${what}`, advice);
 }

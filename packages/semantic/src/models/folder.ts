@@ -11,17 +11,22 @@ import {
   userCacheFolder,
 } from "@lore/node/internal";
 
-const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export function modelsFolder({ env, cwd }: Context): string {
   return env.LORE_MODELS ? resolve(cwd, env.LORE_MODELS) : join(userCacheFolder(env), "models");
 }
 
 /** Fills a hidden folder, and only then gives it its name, so that nothing is ever half installed. */
-export async function buildFolder<T>(path: string, fill: (staging: string) => Promise<T>): Promise<T> {
+export async function buildFolder<T>(
+  path: string,
+  fill: (staging: string, interrupted: AbortSignal) => Promise<T>,
+): Promise<T> {
   const staging = temporaryPath(path);
   const discard = () => attempt(() => rmSync(staging, { recursive: true, force: true }));
+  const interruption = new AbortController();
   const interrupt = (signal: NodeJS.Signals) => {
+    interruption.abort();
     discard();
     // Listening took the signal's usual effect away.
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
@@ -30,7 +35,7 @@ export async function buildFolder<T>(path: string, fill: (staging: string) => Pr
   try {
     removeAbandoned(dirname(path));
     mkdirSync(staging, { recursive: true });
-    const result = await fill(staging);
+    const result = await fill(staging, interruption.signal);
     removeFolder(path);
     renameSync(staging, path);
     return result;

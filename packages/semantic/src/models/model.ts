@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "@lore/core/internal";
-import { attempt, entryAt, readPlainFile } from "@lore/node/internal";
+import { attempt, entryAt, keyOf, readPlainFile } from "@lore/node/internal";
 
 export const MANIFEST = "lore-model.json";
 export const GRAPH = "model.onnx";
@@ -10,6 +10,7 @@ export const TOKENIZER = "tokenizer.json";
 /** What an install learns of a model. */
 export interface Manifest {
   format: 1;
+  /** What installs it again: its name on the hub, or the folder that it came from. */
   name: string;
   /** Of its files. Cached vectors are filed under it. */
   hash: string;
@@ -24,6 +25,16 @@ export interface Manifest {
   baseline: number;
 }
 
+const MANIFEST_KEYS: (keyof Manifest)[] = [
+  "name",
+  "hash",
+  "files",
+  "installed",
+  "pooling",
+  "prefixes",
+  "baseline",
+];
+
 export interface Model extends Manifest {
   path: string;
 }
@@ -37,7 +48,7 @@ export function installedModels(folder: string): Model[] {
 }
 
 export function folderNameOf(name: string): string {
-  return `model--${name.replaceAll("/", "--").replace(/[^\w.-]/g, "_")}`;
+  return `model--${keyOf(name)}`;
 }
 
 export function isWhole({ path, files }: Model): boolean {
@@ -47,7 +58,8 @@ export function isWhole({ path, files }: Model): boolean {
 function readModel(path: string): Model | undefined {
   try {
     const manifest = JSON.parse(readPlainFile(join(path, MANIFEST))?.toString() ?? "");
-    return manifest.format === 1 ? { ...manifest, path } : undefined;
+    const isManifest = manifest.format === 1 && MANIFEST_KEYS.every((key) => key in manifest);
+    return isManifest ? { ...manifest, path } : undefined;
   } catch {
     return undefined;
   }

@@ -39,17 +39,17 @@ export function loadRuntime(models: string): Runtime {
 
 /** npm fetches it, since npm knows the user's registry and proxy. */
 export function installRuntime(models: string, context: Context): Promise<void> {
-  return buildFolder(runtimeFolder(models), async (staging) => {
+  return buildFolder(runtimeFolder(models), async (staging, interrupted) => {
     writeFileSync(
       join(staging, "package.json"),
       JSON.stringify({ private: true, dependencies: { [PACKAGE]: RUNTIME_VERSION } }),
     );
-    await runNpmInstall(staging, context);
+    await runNpmInstall(staging, interrupted, context);
     dropOtherPlatforms(join(staging, "node_modules", PACKAGE, "bin", "napi-v6"));
   });
 }
 
-function runNpmInstall(cwd: string, { env }: Context): Promise<void> {
+function runNpmInstall(cwd: string, signal: AbortSignal, { env }: Context): Promise<void> {
   // Under `npm run` these would point the install at the caller's project. Its script would fetch GPU libraries.
   const inherited = Object.entries(env).filter(
     ([name]) => !/^npm_config_(?:global|location|(?:local_)?prefix)$/i.test(name),
@@ -73,6 +73,8 @@ function runNpmInstall(cwd: string, { env }: Context): Promise<void> {
       );
     const npm = spawn("npm", args, {
       cwd,
+      signal,
+      killSignal: "SIGKILL",
       env: Object.fromEntries(inherited),
       stdio: ["ignore", "ignore", "pipe"],
       shell: process.platform === "win32",

@@ -1,5 +1,5 @@
 import { closeSync, copyFileSync, openSync, statSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
 import { shellWord } from "@lore/core/internal";
 import { attempt, type Context } from "@lore/node/internal";
@@ -15,6 +15,8 @@ export type DownloadProgress = (what: string, done: number, total: number) => vo
 export interface Source {
   name: string;
   isFolder: boolean;
+  /** What to do if it lacks a file. */
+  advice: string;
   /** Returns false if it has no such file. */
   copy(file: string, to: string): Promise<boolean>;
 }
@@ -23,15 +25,21 @@ export function sourceOf(typed: string, context: Context, progress: DownloadProg
   const folder = resolve(context.cwd, typed);
   if (typed !== "" && attempt(() => statSync(folder).isDirectory())) return folderSource(folder);
   if (HUB_NAME.test(typed))
-    return { name: typed, isFolder: false, copy: (file, to) => download(typed, file, to, context, progress) };
+    return {
+      name: typed,
+      isFolder: false,
+      advice: "check the name; for a private or gated model, set HF_TOKEN",
+      copy: (file, to) => download(typed, file, to, context, progress),
+    };
   const message = `"${typed}" is neither a folder nor a name on Hugging Face, which has the form OWNER/MODEL`;
   throw new LoreError("unknown_model", message, "lore model install, for the default");
 }
 
 function folderSource(folder: string): Source {
   return {
-    name: basename(folder),
+    name: folder,
     isFolder: true,
+    advice: "give the folder that has the model's config.json, tokenizer.json and weights",
     async copy(file, to) {
       if (!attempt(() => statSync(join(folder, file)).isFile())) return false;
       copyFileSync(join(folder, file), to);

@@ -40,7 +40,7 @@ export class Encoder {
       const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(model.path, TOKENIZER), "utf8")), {});
       return new Encoder(model, runtime, session, tokenizer);
     } catch (error) {
-      const message = `the model ${model.name} cannot be loaded: ${(error as Error).message}`;
+      const message = `the model ${model.name} cannot be loaded: ${(error as Error).message.replaceAll(join(model.path, GRAPH), GRAPH)}`;
       throw new LoreError("model_unusable", message, `lore model install ${shellWord(model.name)}`);
     }
   }

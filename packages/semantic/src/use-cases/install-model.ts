@@ -53,10 +53,7 @@ function choose({ path, ...manifest }: Model, context: Context): void {
 function install(source: Source, ensureRuntime: () => Promise<void>, context: Context): Promise<void> {
   return buildFolder(join(modelsFolder(context), folderNameOf(source.name)), async (staging) => {
     const config = await readConfig(source, staging);
-    if (!config) {
-      const message = `${source.name} has no config.json: there is no such model, or it is not open to you`;
-      throw new LoreError("unknown_model", message, "check the name; for a private model, set HF_TOKEN");
-    }
+    if (!config) throw new LoreError("unknown_model", `${source.name} gives no config.json`, source.advice);
     try {
       const manifest = {
         ...(await fetchModel(source, config, staging)),

@@ -1,7 +1,9 @@
+import { readdirSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { LoreError } from "@lore/core";
 import { nearest, shellWord } from "@lore/core/internal";
 import type { LoreOptions } from "@lore/node";
-import { resolveContext } from "@lore/node/internal";
+import { attempt, type Context, cacheFolders, resolveContext } from "@lore/node/internal";
 import { modelsFolder, removeAbandoned, removeFolder } from "../models/folder.ts";
 import { installedModels } from "../models/model.ts";
 import { runtimeFolder } from "../models/runtime.ts";
@@ -16,11 +18,14 @@ export interface RemoveModelResult extends ModelList {
   removed: string;
 }
 
-/** The runtime goes with the last model. */
+/** Its vectors go with it, and the runtime with the last model. */
 export async function removeModel(options: RemoveModelOptions): Promise<RemoveModelResult> {
-  const folder = modelsFolder(resolveContext(options));
+  const context = resolveContext(options);
+  const folder = modelsFolder(context);
   const models = installedModels(folder);
-  const namesakes = models.filter(({ name }) => name.endsWith(`/${options.model}`));
+  const namesakes = models.filter(
+    ({ name }) => name === resolve(context.cwd, options.model) || basename(name) === options.model,
+  );
   const model =
     models.find(({ name }) => name === options.model) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
   if (!model) {
@@ -34,5 +39,13 @@ export async function removeModel(options: RemoveModelOptions): Promise<RemoveMo
   removeFolder(model.path);
   if (models.length === 1) removeFolder(runtimeFolder(folder));
   removeAbandoned(folder);
+  removeVectors(model.hash, context);
   return { removed: model.name, ...(await listModels(options)) };
+}
+
+function removeVectors(hash: string, context: Context): void {
+  for (const folder of cacheFolders(context)) {
+    for (const name of attempt(() => readdirSync(folder)) ?? [])
+      if (name.endsWith(`-${hash}.vectors`)) attempt(() => rmSync(join(folder, name)));
+  }
 }

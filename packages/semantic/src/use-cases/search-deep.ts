@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { LoreError } from "@lore/core";
-import { rankByMeaning, splitLines, textsToEmbed, weighNotes } from "@lore/core/internal";
+import { isEnglish, rankByMeaning, splitLines, textsToEmbed, weighNotes } from "@lore/core/internal";
 import type { PassageResult, SearchOptions, SearchResult } from "@lore/node";
 import {
   appendPlainFile,
@@ -54,6 +54,14 @@ async function withRanker<T>(
 function rankerOf(encoder: Encoder, useCache: boolean): DeepRanker {
   return async (query, setting, reading) => {
     const { corpus } = setting;
+    if (!encoder.model.multilingual && !query.wordings.every(isEnglish)) {
+      const message = `${encoder.model.name} knows only English, so a wording in another language was matched by its words alone`;
+      reading.context.notify({
+        code: "unknown_language",
+        message,
+        fix: "lore model --help names a model for many languages",
+      });
+    }
     const meaning = meaningOf(encoder, {
       corpus,
       textsOf(page) {

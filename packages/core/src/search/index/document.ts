@@ -31,7 +31,10 @@ export function readDocument(id: string, text: string, options: { lengthFloor: b
     id,
     title: page.title || slugOf(id),
     // What follows a hash is a comment to YAML, and rarely to its author.
-    description: fields.lists("description").flatMap(({ items, raw }) => (raw.includes("#") ? raw : items)),
+    description: fields
+      .lists("description")
+      .flatMap(({ items, raw }) => (raw.includes("#") ? raw : items))
+      .concat(fields.strayText()),
     ...(doubt && { doubt }),
     firstLine: lineNumberAt(text, text.length - page.body.length),
     flags:

@@ -17,7 +17,7 @@ import type { Extent } from "./bytes.ts";
  */
 
 /** Raise it with any change to the layout, or to the terms or the record that a text gives. */
-export const FORMAT_VERSION = 9;
+export const FORMAT_VERSION = 10;
 export const FOOTER_BYTES = 8;
 export const TERMS_PER_BLOCK = 128;
 
@@ -66,6 +66,8 @@ export interface PageRecord {
   updated: string;
   status: string;
   supersededBy: string | null;
+  /** What it says that it replaces. */
+  claims: string[];
   sources: string[];
   fingerprints: string[];
   verified: string;

@@ -1,6 +1,6 @@
 import { isGlob, parseCitation } from "../../freshness/citation.ts";
-import { meaningsOf, numberedName } from "../../page/reference.ts";
-import { slugOf } from "../../page/rules.ts";
+import { meaningsOf, numberedNames } from "../../page/reference.ts";
+import { claimsOf, slugOf } from "../../page/rules.ts";
 import { splitLines } from "../../text/lines.ts";
 import type { Language, Stemmers } from "../terms/stemmers.ts";
 import { encodeJson } from "./bytes.ts";
@@ -32,7 +32,7 @@ export class Indexer {
       flags & FLAG.tooShort ? { passages: [], titleWords: 0 } : this.#collectWords(document);
     const end = this.#words.position;
     const bodyStart = passages[0]?.[3] ?? end;
-    const aliases = [...new Set([slugOf(id), document.slug, numberedName(id) ?? ""])].filter(
+    const aliases = [...new Set([slugOf(id), document.slug, ...numberedNames(id)])].filter(
       (alias) => alias !== id && alias !== "",
     );
     const record: PageRecord = {
@@ -42,6 +42,7 @@ export class Indexer {
       updated,
       status,
       supersededBy,
+      claims: claimsOf(document),
       sources,
       fingerprints,
       verified,
@@ -111,6 +112,8 @@ function labelsOf(document: Document, aliases: string[]): string[] {
     ...document.tags.map((tag) => label("tag", tag)),
     ...paths.map((path) => label("source", path)),
     ...paths.filter(isGlob).map((path) => label("glob", path)),
-    ...document.supersedes.flatMap(meaningsOf).map((name) => label("supersedes", name)),
+    ...claimsOf(document)
+      .flatMap((reference) => meaningsOf(reference, document.id))
+      .map((name) => label("supersedes", name)),
   ];
 }

@@ -13,7 +13,7 @@ export interface Blended {
 /**
  * One list of pages and notes. Notes are ranked apart, since thousands of one-liners would upset what a
  * word or a length counts for among pages. So scores do not compare, and a note passes only the pages
- * that have fewer of the query's words, or in a deep search a lower confidence.
+ * that have fewer of the query's words, and in a deep search a lower confidence.
  */
 export function blend(pages: readonly RankedPage[], notes: readonly RankedPage[], limit: number): Blended[] {
   const waiting = [...notes];
@@ -31,15 +31,12 @@ export function blend(pages: readonly RankedPage[], notes: readonly RankedPage[]
   for (const page of pages) {
     const staysPut = page.touching.length > 0 || page.successor !== undefined;
     const isLastChance = limit >= ROOMY_LIST && list.length === limit - 1 && waiting.length === notes.length;
-    const passes = (note: RankedPage) =>
-      meritOf(note) > meritOf(page) || (isLastChance && meritOf(note) === meritOf(page));
+    const passes = ({ matched, confidence = 0 }: RankedPage) =>
+      (matched > page.matched || (isLastChance && matched === page.matched)) &&
+      confidence >= (page.confidence ?? 0);
     for (const note of staysPut ? [] : waiting.filter(passes).slice(0, seats)) seat(note, page);
     list.push({ hit: page, isNote: false });
   }
   for (const note of [...waiting]) seat(note, undefined);
   return list.slice(0, limit);
-}
-
-function meritOf({ confidence, matched }: RankedPage): number {
-  return confidence ?? matched;
 }

@@ -30,14 +30,22 @@ export class Chains {
   #findSuccessor(page: number): number | undefined {
     const corpus = this.#corpus;
     const { id, aliases, supersededBy } = corpus.record(page);
-    const [stamped] =
-      supersededBy === null ? [] : meaningsOf(supersededBy).flatMap((name) => this.#find(name, page) ?? []);
+    const stamped = supersededBy === null ? undefined : this.#resolve(supersededBy, page);
     if (stamped !== undefined && stamped !== page) return stamped;
     return [id, ...aliases]
-      .filter((name) => name === id || this.#find(name, page) === page)
       .flatMap((name) => this.#beside(page, "supersedes", name))
-      .filter((claimant) => claimant !== page)
+      .filter(
+        (claimant) =>
+          claimant !== page &&
+          corpus.record(claimant).claims.some((claim) => this.#resolve(claim, claimant) === page),
+      )
       .sort((a, b) => byDateThenName(a, b, corpus))[0];
+  }
+
+  #resolve(reference: string, from: number): number | undefined {
+    return meaningsOf(reference, this.#corpus.record(from).id).flatMap(
+      (name) => this.#find(name, from) ?? [],
+    )[0];
   }
 
   #find(name: string, from: number): number | undefined {

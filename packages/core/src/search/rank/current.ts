@@ -9,7 +9,9 @@ export function currentPages(corpus: Corpus, staleStatuses: readonly string[]): 
     .flatMap((name) => [...corpus.labelled("id", name), ...corpus.labelled("alias", name)]);
   const outdated = new Set([
     ...corpus.labelled("replaced", ""),
-    ...["superseded", "archived", ...staleStatuses].flatMap((status) => corpus.labelled("status", status)),
+    ...["superseded", "archived", "rejected", ...staleStatuses].flatMap((status) =>
+      corpus.labelled("status", status),
+    ),
     ...claimed.filter((page) => chains.successor(page) !== undefined),
   ]);
   return [...corpus.searchable.keys()].filter((page) => corpus.searchable[page] && !outdated.has(page));
