@@ -251,7 +251,7 @@ describe("facts and the journal", () => {
 
   test("the cap archives, and a repeat brings back neither those nor the forgotten", () => {
     const p = project({ ".lore.json": '{"maxFacts":2}', "n/facts.md": "- Ants\n- Bees\n- Cats\n" });
-    expect(p.lore(["import", "n"]).stderr).toContain("archived to the journal: Ants");
+    expect(p.json(["import", "n"]).archived).toEqual(["Ants"]);
     p.lore(["forget", "Bees"]);
     expect(p.json(["import", "n"]).counts.imported).toBe(0);
     expect(p.read(".memory/MEMORY.md")).not.toMatch(/Ants|Bees/);

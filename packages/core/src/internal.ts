@@ -56,7 +56,8 @@ export {
 export { mergePage } from "./git-merge/merge-page.ts";
 export { isOwnPage } from "./import/inferred.ts";
 export type { Fate, Fates, Item, Original } from "./import/item.ts";
-export { planEntryImport, planFactImport } from "./import/plan-lines.ts";
+export { planEntryImport } from "./import/plan-entries.ts";
+export { planFactImport } from "./import/plan-facts.ts";
 export { planPageImport } from "./import/plan-pages.ts";
 export { isJournalName, readItems } from "./import/read-items.ts";
 export { flushesThatArchived, planRetirement, type Retirement } from "./journal/archive.ts";

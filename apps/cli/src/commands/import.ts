@@ -23,7 +23,11 @@ export class ImportCommand extends ScopedCommand {
     const result = await importNotes({ ...this.options, onProgress, path: this.from, dryRun: this.dryRun });
     const { files, archived } = result;
     const notes = [
-      ...archived.map((fact) => `past the cap, archived to the journal: ${fact}`),
+      ...(archived.length > 0
+        ? [
+            `${archived.length} imported fact(s) are past the cap, so they are in the journal: lore search finds them`,
+          ]
+        : []),
       ...(files.some((file) => file.no_sources && !file.id?.startsWith("global:"))
         ? ["a page with no sources needs one when it is amended: lore write --slug ID --source PATH"]
         : []),

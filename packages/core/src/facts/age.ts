@@ -12,11 +12,11 @@ export function nextStamp(facts: readonly Fact[], today: string): string {
  * An undated fact may have been typed a minute ago, so it is the youngest. But a file that is mostly undated, or
  * had no date before today, was begun by hand: there, what stands above the dated facts of its topic came first.
  */
-export function oldestFirst(facts: readonly Fact[], today: string): Fact[] {
+export function oldestFirst<F extends Fact>(facts: readonly F[], today: string): F[] {
   const dated = facts.flatMap((fact) => (fact.added ? [{ fact, ...fact.added }] : []));
   const isBegunByHand = dated.length * 2 < facts.length || dated.every(({ date }) => date === today);
   const datedSubjects = new Set<string>();
-  const [earlier, later]: [Fact[], Fact[]] = [[], []];
+  const [earlier, later]: [F[], F[]] = [[], []];
   for (const fact of facts) {
     if (fact.added) datedSubjects.add(subjectOf(fact));
     else (isBegunByHand && !datedSubjects.has(subjectOf(fact)) ? earlier : later).push(fact);

@@ -18,8 +18,8 @@ export function refuseConflict(file: string): void {
   );
 }
 
-/** Adds a bullet at the end of its topic, with the headings that it lacks. No other byte changes. */
-export function insertBullet(file: string, bullet: string, place: Place): string {
+/** Adds a bullet, or a run of `count`, at the end of its topic, with the headings that it lacks. No other byte changes. */
+export function insertBullet(file: string, bullet: string, place: Place, count = 1): string {
   const facts = parseFacts(file);
   const lines = splitLines(file);
   const { before, above, below = [] } = findSpot(file, facts, place);
@@ -39,7 +39,7 @@ export function insertBullet(file: string, bullet: string, place: Place): string
       lineEndingOf(file),
     );
     const edited = applySplices(file, [{ start: at, end: at, text }]);
-    if (parseFacts(edited).length === facts.length + 1) return edited;
+    if (parseFacts(edited).length === facts.length + count) return edited;
   }
   throw new LoreError(
     "unclosed_block",

@@ -3,7 +3,7 @@ import { isConstraint } from "./pins.ts";
 /** Markdown's own way to end a list. */
 export const LIST_END = "<!-- -->";
 
-const ENDS_IN_COLON = /[:：][*_]*$/;
+export const ENDS_IN_COLON = /[:：][*_]*$/;
 const WARNS_OFF =
   /\b(?:avoid|forbidden|prohibited|banned|disallowed|not allowed|(?:should|may) ?not|shouldn['’]t)\b/i;
 const BREAK = /^\s*(?:<!--\s*-->|(?:[-*_]\s*){3,})\s*$/;

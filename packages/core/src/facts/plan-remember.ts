@@ -7,7 +7,7 @@ import { isPinned } from "./pins.ts";
 import { asRetired, type RetiredFact } from "./retired.ts";
 import { checkedFact, checkedTopic, type FactRequest } from "./wording.ts";
 
-const TITLE = "# Memory\n";
+export const TITLE = "# Memory\n";
 
 /** A change to `MEMORY.md`. */
 export interface FactsPlan {

@@ -10,10 +10,13 @@ import { isOwnPage, kindOf, titleOf } from "./inferred.ts";
 import type { Original } from "./item.ts";
 import { withProvenance } from "./provenance.ts";
 import { relink } from "./relink.ts";
+import { withPageLength } from "./short-notes.ts";
+import { separateProse } from "./stray-prose.ts";
 
 /** A note as a page of the store. */
 export function convertPage(file: Original, id: string, destinations: Destinations): string {
-  const fields = new Fields(file.text);
+  const { text, prose } = separateProse(file.text);
+  const fields = new Fields(text);
   const read = pageOf(fields);
   const follow = (reference: string) => destinations.ofReference(reference, file) ?? reference;
   const page = {
@@ -21,11 +24,13 @@ export function convertPage(file: Original, id: string, destinations: Destinatio
     supersededBy: read.supersededBy && follow(read.supersededBy),
     supersedes: [...new Set(read.supersedes.map(follow))],
   };
-  const old = file.text.slice(0, file.text.length - page.body.length);
-  const head = isOwnPage(file.text)
+  const old = text.slice(0, text.length - page.body.length);
+  const ending = lineEndingOf(text);
+  const head = isOwnPage(text)
     ? carriedOver(old, read, page, id)
-    : withLineEnding(translated(file, fields, page, id), lineEndingOf(file.text));
-  return withProvenance(head + relink(page.body, file, id, destinations), file);
+    : withLineEnding(translated({ ...file, text }, fields, page, id), ending);
+  const body = (prose && withLineEnding(`\n${prose}\n\n`, ending)) + page.body;
+  return withProvenance(head + withPageLength(relink(body, file, id, destinations)), file);
 }
 
 /** Only the ids that have changed are touched. */

@@ -9,6 +9,8 @@ export interface Original {
   name: string;
   /** What tells it from every other file, in a form that may be committed. */
   origin: string;
+  /** For a file in `archive/`: the origin that it would have outside, if no file is there. */
+  archivedFrom?: string | undefined;
   text: string;
 }
 
@@ -45,6 +47,8 @@ export interface Fate {
   reason?: string;
   id?: string;
   hasNoSources?: boolean;
+  /** A fact that found no room, and is a journal entry. */
+  isPastCap?: boolean;
 }
 
 export type Fates = Map<Item, Fate>;

@@ -22,6 +22,22 @@ export function withProvenance(page: string, original: Original): string {
   return setValue(text, HASH_KEY, yamlScalar(`${hashOriginal(original.text)}/${hashPage(text)}`));
 }
 
+/** Records where the original lies now. */
+export function withOrigin(page: string, { origin }: Original): string {
+  const isMoved = (readProvenance(page)?.origin ?? origin) !== origin;
+  return isMoved ? asImportsOwn(page, setValue(page, ORIGIN_KEY, yamlScalar(origin))) : page;
+}
+
+/** What an import changes is no edit, so a page that followed its original still does. */
+export function asImportsOwn(before: string, after: string): string {
+  if (!isUnedited(before)) return after;
+  return setValue(after, HASH_KEY, yamlScalar(`${readProvenance(before)?.originalHash}/${hashPage(after)}`));
+}
+
+export function isUnedited(page: string): boolean {
+  return readProvenance(page)?.pageHash === hashPage(page);
+}
+
 export function readProvenance(text: string): Provenance | undefined {
   const frontmatter = text.includes(ORIGIN_KEY) ? findFrontmatter(text) : undefined;
   const [origin, hashes = ""] = [ORIGIN_KEY, HASH_KEY].map((key) => {
@@ -38,6 +54,6 @@ export function hashOriginal(text: string): string {
 }
 
 /** A rename is no edit. */
-export function hashPage(text: string): string {
+function hashPage(text: string): string {
   return hashOriginal(removeKey(removeKey(text, HASH_KEY), "slug"));
 }

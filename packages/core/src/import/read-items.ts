@@ -7,6 +7,7 @@ import { trimBlankLines } from "../text/lines.ts";
 import { readFactItems } from "./fact-items.ts";
 import { kindOf, titleOf } from "./inferred.ts";
 import type { EntryItem, Item, Original } from "./item.ts";
+import { separateProse } from "./stray-prose.ts";
 
 const ENTRY_TYPES: Record<string, string> = { decision: "decision", bug: "pitfall" };
 
@@ -17,10 +18,11 @@ export function isJournalName(name: string): boolean {
 export function readItems(file: Original): Item[] {
   if (isJournalName(file.name)) return readEntries(file);
   if (file.name === FACTS_FILE || file.name === "facts.md") return readFactItems(file);
-  const fields = new Fields(file.text);
+  const { text, prose } = separateProse(file.text);
+  const fields = new Fields(text);
   const words = `${file.text}\n${file.name}`;
-  return countChars(fields.body) < MIN_BODY_CHARS
-    ? [{ type: "entry", file, words, entry: asEntry(file, fields) }]
+  return countChars(prose + fields.body) < MIN_BODY_CHARS
+    ? [{ type: "entry", file, words, entry: asEntry(file, fields, prose) }]
     : [{ type: "page", file, words }];
 }
 
@@ -42,7 +44,7 @@ function readEntries(file: Original): Item[] {
   return [...items, ...badLines.map((line): Item => ({ type: "unreadable", file, line, words: "", reason }))];
 }
 
-function asEntry(file: Original, fields: Fields): EntryItem["entry"] {
+function asEntry(file: Original, fields: Fields, prose: string): EntryItem["entry"] {
   const page = pageOf(fields);
   const title = titleOf(page, file);
   const body = trimBlankLines(page.body);
@@ -50,10 +52,14 @@ function asEntry(file: Original, fields: Fields): EntryItem["entry"] {
   const heading = body.startsWith(`# ${title}`) ? [] : [title];
   const described = fields.items("description").filter((words) => words !== title);
   const status = page.status && !fields.label("status") ? [`Status: ${page.status}`] : [];
+  const listed = (label: string, items: string[]) => items.length > 0 && `${label}: ${items.join(", ")}`;
+  const lists = [!fields.label("tags") && listed("Tags", page.tags), listed("Files", page.sources)];
   return {
     date: page.created || page.updated,
     type: ENTRY_TYPES[kindOf(page)] ?? "log",
-    summary: [...heading, body.replace(/^# /, ""), ...described, ...status].filter(Boolean).join("\n\n"),
+    summary: [...heading, body.replace(/^# /, ""), prose, ...described, ...status, ...lists]
+      .filter(Boolean)
+      .join("\n\n"),
     imported_from: file.origin,
     ...(frontmatter && { frontmatter }),
   };

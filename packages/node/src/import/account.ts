@@ -24,8 +24,9 @@ export function accountFor(items: readonly Item[], fates: Fates, scope: Scope): 
   const having = (outcome: Fate["outcome"]) => judged.filter((each) => each.outcome === outcome);
   const [first] = [...having("imported"), ...having("skipped"), ...having("refused")];
   if (!first) return { outcome: "skipped", reason: "it holds no fact" };
-  const added = (type: Item["type"]) => having("imported").filter(({ item }) => item.type === type).length;
-  const [facts, entries] = [added("fact"), added("entry")];
+  const added = having("imported").filter(({ id }) => id === undefined);
+  const facts = added.filter(({ item, isPastCap }) => item.type === "fact" && !isPastCap).length;
+  const entries = added.length - facts;
   const lines = new Map(having("refused").map(({ item, reason = "" }) => [item.line, redact(reason)]));
   const refusedLines = [...lines].flatMap(([line, reason]) => (line === undefined ? [] : { line, reason }));
   const isShortNote = entries > 0 && first.item.line === undefined;

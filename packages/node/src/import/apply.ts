@@ -66,7 +66,8 @@ export async function importFacts(
     planFactImport(items, file, new StoreFile(store, JOURNAL_FILE).read(), rules);
   const before = new StoreFile(store, FACTS_FILE).read();
   let plan = planOn(before);
-  if (!dryRun && plan.after !== before) plan = await changeFacts(store, context, "Archived", planOn);
+  const changes = plan.after !== before || plan.retired.length > 0;
+  if (!dryRun && changes) plan = await changeFacts(store, context, "Archived", planOn);
   reportExceededCap(plan.count, rules, store, context);
   return { fates: plan.fates, archived: plan.retired.map(({ text }) => redact(text)) };
 }

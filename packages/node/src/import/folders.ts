@@ -7,9 +7,11 @@ import { includedPlaces } from "../store/included.ts";
 import type { OpenStore } from "../store/open.ts";
 import { findUsualFolders } from "../store/usual-folders.ts";
 import { formatOfFolder } from "./format.ts";
+import { isProjectRoot } from "./project-root.ts";
 
 /** What the user named, symlinks resolved, and the stores that it stands for. */
 export interface Target {
+  typed: string;
   path: string;
   isFile: boolean;
   folders: string[];
@@ -22,19 +24,21 @@ export function findTarget(typed: string, { store, context }: OpenStore): Target
   if (!entry) throw new LoreError("usage", `there is no file or folder "${typed}"`, fix);
   if (pathWithin(store.dir, path))
     throw new LoreError("import_self", `"${typed}" is in the store that it would be imported into`, fix);
-  if (!entry.isDirectory()) return { path, isFile: true, folders: [dirname(path)] };
-  if (formatOfFolder(path)) return { path, isFile: false, folders: [path] };
+  if (!entry.isDirectory()) return { typed, path, isFile: true, folders: [dirname(path)] };
+  if (formatOfFolder(path)) return { typed, path, isFile: false, folders: [path] };
   const usual = findUsualFolders(path)
     .map((folder) => join(path, folder.path))
     .filter((dir) => dir !== store.dir);
+  const isThisProject = store.checkout && path === store.root;
   // Otherwise every Markdown file of the project's code would become a page.
-  if (usual.length === 0 && store.checkout && path === store.root)
+  if (usual.length === 0 && isThisProject)
     throw new LoreError(
       "import_self",
       `"${typed}" is this project, and has no usual folder of other notes`,
       fix,
     );
-  return { path, isFile: false, folders: usual.length > 0 ? usual : [path] };
+  const isProject = usual.length > 0 && (isThisProject || isProjectRoot(path, usual));
+  return { typed, path, isFile: false, folders: isProject ? usual : [path] };
 }
 
 export function reportIncluded({ path, isFile, folders }: Target, { store, context }: OpenStore): void {

@@ -1,12 +1,22 @@
 import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { formatBytes, isJournalName, isOwnPage, LIMITS, type Original, shortHash } from "@lore/core/internal";
+import { basename, dirname, join, posix } from "node:path";
+import {
+  formatBytes,
+  isJournalName,
+  isOwnPage,
+  LIMITS,
+  type Original,
+  redact,
+  shellWord,
+  shortHash,
+} from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { entryAt, pathWithin } from "../files/paths.ts";
 import { readForReading } from "../files/text-file.ts";
 import { ANY_MARKDOWN, whyPassedOver } from "../store/scan.ts";
 import type { Store } from "../store/store.ts";
 import type { Target } from "./folders.ts";
+import { hasNotes } from "./project-root.ts";
 
 /** Leaves room for the frontmatter that a page gains. */
 const LARGEST_NOTE_BYTES = LIMITS.pageBytes - (256 << 10);
@@ -26,7 +36,7 @@ export function gather(target: Target, store: Store): Found[] {
     const shown = `${pathWithin(target.path, path)}${isFolder ? "/" : ""}`;
     const folder = target.folders.find((dir) => pathWithin(dir, path));
     const leadsToNotes = target.folders.some((dir) => pathWithin(path, dir));
-    const reason = leadsToNotes ? undefined : whySkipped(path, folder, isFolder, store);
+    const reason = leadsToNotes ? undefined : whySkipped(path, folder, isFolder, target, store);
     if (reason) found.push({ path: shown, ...skipped(reason) });
     else if (!isFolder) found.push({ path: shown, ...read(path, folder ?? target.path, store) });
     else {
@@ -39,15 +49,28 @@ export function gather(target: Target, store: Store): Found[] {
   return found;
 }
 
-function whySkipped(path: string, folder: string | undefined, isFolder: boolean, store: Store) {
+function whySkipped(
+  path: string,
+  folder: string | undefined,
+  isFolder: boolean,
+  target: Target,
+  store: Store,
+) {
   const name = basename(path);
   if (path === store.dir || path === store.place) return "it is the store itself";
-  if (folder === undefined) return "it is outside the usual folders of notes";
+  if (folder === undefined) return whyOutside(path, target, store);
   if (/^readme\.md$/i.test(name)) return "it is a README, which is imported only when named";
   const reason = whyPassedOver(name, name, { dir: folder, inPlace: true });
   // A page of lore's may well be about a template.
   const mayBePage = reason && !isFolder && /^\w.*\.md$/.test(name) && !name.startsWith("_");
   return mayBePage && isOwnPage(readForReading(path) ?? "") ? undefined : reason;
+}
+
+function whyOutside(path: string, target: Target, { scope }: Store): string {
+  const reason = "it is outside the usual folders of notes";
+  if (!hasNotes(path)) return reason;
+  const typed = posix.join(target.typed, pathWithin(target.path, path) ?? "").replace(/^-/, "./-");
+  return redact(`${reason}: lore import ${shellWord(typed)}${scope === "global" ? " --scope global" : ""}`);
 }
 
 function read(path: string, folder: string, store: Store): Reading {
@@ -65,7 +88,9 @@ function read(path: string, folder: string, store: Store): Reading {
   if (text === undefined) return refused("it cannot be read");
   if (text.trim() === "") return skipped("it is empty");
   if (text.includes("\0")) return refused("it is not text");
-  return { original: { folder, name, origin: originOf(path, store), text } };
+  const unarchived = join(folder, below.replace(/^archive\//i, ""));
+  const archivedFrom = entryAt(unarchived) ? undefined : originOf(unarchived, store);
+  return { original: { folder, name, origin: originOf(path, store), archivedFrom, text } };
 }
 
 /** Only a project's store can name a file by its path. Elsewhere a hash stands for the folder. */

@@ -25,7 +25,7 @@ export interface ImportResult {
   /** The first three count `files`, and the rest what those added. */
   counts: Record<ImportedFile["outcome"] | "pages" | "facts" | "entries", number>;
   files: ImportedFile[];
-  /** The facts that the cap moved to the journal. */
+  /** The imported facts that found no room under the cap, and are in the journal. */
   archived: string[];
 }
 
@@ -44,7 +44,8 @@ export async function importNotes(options: ImportOptions): Promise<ImportResult>
   const pages = await importPages(items, run);
   // Facts go first, since an imported entry may speak of one as archived that the original has again.
   const { fates: facts, archived } = await importFacts(items, run);
-  const fates = new Map([...refusals, ...pages, ...facts, ...(await importEntries(items, run))]);
+  const rest = items.filter((item) => !pages.has(item));
+  const fates = new Map([...refusals, ...pages, ...facts, ...(await importEntries(rest, run))]);
 
   const files = found.map(({ path, ...each }) => ({
     path: redact(path),
