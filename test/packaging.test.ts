@@ -46,7 +46,9 @@ describe("an installed lore", { timeout: 600_000 }, () => {
       recursive: true,
     });
     expect(
-      installed.filter((name) => !/^dist$|\.cjs$|^package\.json$|^LICENSE$|\.md$|\.txt$/.test(name)),
+      installed.filter(
+        (name) => !/^dist$|\.cjs$|^(?:package|lore\.schema)\.json$|^LICENSE$|\.md$|\.txt$/.test(name),
+      ),
     ).toEqual([]);
     expectWorkingLore(p, prefix);
   });
@@ -74,9 +76,13 @@ it("the packed libraries pass publint and attw, and run the documented example",
     "store.js": `import { searchPages, writePage } from "@lore/node";
       await writePage({ slug: "lib", title: "T", kind: "bug", sources: ["src/a.ts"], body: "${FILLER}" });
       console.log((await searchPages({ query: "quisque" })).hits[0].id);`,
+    "deep.js": `import { searchPagesDeep } from "@lore/semantic";
+      await searchPagesDeep({ query: "quisque" }).catch((error) => console.log(error.code));`,
   });
   const sh = shellOf(p);
-  const tarballs = ["packages/core", "packages/node"].map((folder) => `"${pack(p, folder)}"`);
+  const tarballs = ["packages/core", "packages/node", "packages/semantic"].map(
+    (folder) => `"${pack(p, folder)}"`,
+  );
   for (const tarball of tarballs) {
     sh(`npx publint run --strict ${tarball}`, REPO);
     sh(`npx attw --profile esm-only ${tarball}`, REPO);
@@ -84,4 +90,5 @@ it("the packed libraries pass publint and attw, and run the documented example",
   sh(`npm install --prefer-offline --no-audit ${tarballs.join(" ")}`);
   expect(sh("node rank.js")).toBe("sockets (current)\npolling (superseded by sockets)\n");
   expect(sh("node store.js")).toBe("lib\n");
+  expect(sh("node deep.js")).toBe("no_model\n");
 });
