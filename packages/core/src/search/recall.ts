@@ -1,21 +1,46 @@
-import type { Setting } from "./rank/match-wording.ts";
-import { type RankedPage, rankPages } from "./rank/rank.ts";
+import { hasSubject } from "../meaning/texts.ts";
+import { evidenceFor } from "./rank/evidence.ts";
+import type { MatchedWording, Setting } from "./rank/match-wording.ts";
+import { listPages, type RankedPage } from "./rank/rank.ts";
+import { scoreQuery } from "./rank/score-query.ts";
+import { EVERYDAY_WORDS } from "./terms/everyday-words.ts";
+import { stemsOf } from "./terms/stemmers.ts";
 
 /** About one rare word in a title, or two in the text. */
-const LEAST_EVIDENCE = 2;
+const LEAST_EVIDENCE = 1.7;
 /** Beside a page that matches far better, a weak one is noise. */
 const LEAST_SHARE_OF_BEST = 0.5;
+const EVERYDAY_WEIGHT = 0.5;
+/** Each word that no page has suggests another subject. */
+const UNKNOWN_WORD_COST = 0.1;
+/** A pasted log has dozens, and is no less about the project. */
+const MOST_UNKNOWN_WORDS = 8;
 /** A longer prompt is mostly pasted text, and its request stands at one of its ends. */
 const PROMPT_END_CHARS = 600;
 
 /** The pages that are worth naming to an agent that did not ask. A replaced page follows its replacement. */
 export function recallByPrompt(prompt: string, limit: number, setting: Setting): RankedPage[] {
-  const wording =
+  const text =
     prompt.length > 2 * PROMPT_END_CHARS
       ? `${prompt.slice(0, PROMPT_END_CHARS)}\n${prompt.slice(-PROMPT_END_CHARS)}`
       : prompt;
-  const { pages } = rankPages({ wordings: [wording], limit }, setting);
-  const best = Math.max(0, ...pages.map(({ evidence }) => evidence));
-  const least = Math.max(LEAST_EVIDENCE, best * LEAST_SHARE_OF_BEST);
-  return pages.filter(({ evidence }) => evidence >= least);
+  const scored = scoreQuery({ wordings: [text], limit }, setting);
+  const [wording] = scored.wordings;
+  if (!wording || !hasSubject(text)) return [];
+  const { pages } = listPages(scored, limit, setting);
+  const discounted = discountEveryday(wording, setting);
+  const cost =
+    UNKNOWN_WORD_COST * Math.min(MOST_UNKNOWN_WORDS, wording.unmatched.length + wording.guessed.length);
+  const evidence = pages.map(({ rankedAs }) => evidenceFor(rankedAs, discounted, setting) - cost);
+  const least = Math.max(LEAST_EVIDENCE, Math.max(0, ...evidence) * LEAST_SHARE_OF_BEST);
+  return pages.filter((_, at) => (evidence[at] ?? 0) >= least);
+}
+
+function discountEveryday(wording: MatchedWording, { lexicon }: Setting): MatchedWording {
+  const everyday = new Set(EVERYDAY_WORDS.flatMap((word) => stemsOf(word, "en", lexicon.stemmers)));
+  const weights = [...wording.weights].map(
+    ([clause, weight]) =>
+      [clause, everyday.has(clause.terms[0] ?? "") ? weight * EVERYDAY_WEIGHT : weight] as const,
+  );
+  return { ...wording, weights: new Map(weights) };
 }

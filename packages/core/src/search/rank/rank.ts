@@ -18,7 +18,7 @@ export interface RankedPage {
   score: number;
   /** How many of a wording's words it has. Unlike a score, this compares across corpora. */
   matched: number;
-  /** Whether the page has enough of a wording to be named unasked; see `evidenceFor`. */
+  /** How much of a wording it has; see `evidenceFor`. */
   evidence: number;
   /** The share of a wording that it has; see `coverageBy`. */
   coverage: number;
