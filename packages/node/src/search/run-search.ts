@@ -1,9 +1,6 @@
-import { LoreError } from "@lore/core";
 import {
   type Blended,
   blend,
-  formatCount,
-  LIMITS,
   loadLexicon,
   type Query,
   type RankedPage,
@@ -18,16 +15,15 @@ import {
 import { withIndex } from "../cache/with-index.ts";
 import { readForReading } from "../files/text-file.ts";
 import { Judge } from "../freshness/judge.ts";
-import { History } from "../history/history.ts";
-import { logEvent } from "../log/log.ts";
-import type { Context } from "../settings/context.ts";
-import { type Place, placeAt } from "../store/place.ts";
+import { placeAt } from "../store/place.ts";
 import { openForReading, type Reading, type ReadingOptions } from "../store/reading.ts";
-import { idOf } from "../store/scan.ts";
 import { reportSkipped, reportUnknownKinds } from "../store/skipped.ts";
 import { touchedPaths } from "../store/typed-path.ts";
+import { checkRequest } from "./check-request.ts";
 import { loadGlobMatcher } from "./glob-matcher.ts";
-import { identifyNote, rankNotes, unknownToBoth } from "./notes.ts";
+import { keepHandEdits } from "./keep-hand-edits.ts";
+import { logSearch } from "./log-search.ts";
+import { rankNotes, unknownToBoth } from "./notes.ts";
 
 export interface SearchOptions extends ReadingOptions {
   /** One wording, or several that are fused into one list. */
@@ -146,49 +142,6 @@ function confidenceIn(results: readonly Blended[]): number {
   return Math.round(100 * Math.max(0, ...leading.map(({ hit }) => hit.confidence ?? 0))) / 100;
 }
 
-/** The project's log lies in the repository, so it names nothing global. */
-function logSearch(
-  {
-    wordings,
-    touching,
-    results,
-    skipped,
-  }: { wordings: string[]; touching: string[]; results: Blended[]; skipped: string[] },
-  reading: Reading,
-): void {
-  const { store, context } = reading;
-  if (!store) return;
-  const nameOf = ({ hit, isNote }: Blended) => {
-    const place = placeAt(reading, hit.origin);
-    if (place.scope !== store.scope) return place.scope;
-    return isNote ? identifyNote(hit, place).id : place.identify(hit.name).id;
-  };
-  logEvent(store, context, "search", {
-    query: wordings.join(" | "),
-    touching: touching.length > 0 ? touching : undefined,
-    hits: results.length,
-    top: results[0] ? nameOf(results[0]) : null,
-    skipped: skipped.length || undefined,
-  });
-}
-
-function checkRequest(wordings: readonly string[], touching: readonly string[], limit: number): void {
-  if ((wordings.length === 0 && touching.length === 0) || touching.includes("")) {
-    throw new LoreError(
-      "usage",
-      "a search needs words, or a path",
-      'lore search "some words", or lore search --touching PATH',
-    );
-  }
-  if ([...wordings, ...touching].join("").length > LIMITS.queryChars) {
-    const message = `the query is over ${formatCount(LIMITS.queryChars)} characters`;
-    throw new LoreError("text_too_long", message, "search for the few lines or words that matter");
-  }
-  if (!Number.isInteger(limit) || limit < 1) {
-    throw new LoreError("usage", "the limit must be a whole number, 1 or more", "lore search -k 10 …");
-  }
-}
-
 function lineReader(reading: Reading): Search["linesOf"] {
   const read = new Map<string, string[]>();
   return ({ name, origin }) => {
@@ -197,11 +150,4 @@ function lineReader(reading: Reading): Search["linesOf"] {
     read.set(path, lines);
     return lines;
   };
-}
-
-/** A search is often the only command between a hand edit and a `git clean`. It adds to a history, but starts none. */
-async function keepHandEdits({ store }: Place, reread: string[], context: Context): Promise<void> {
-  if (!store || reread.length === 0 || store.mode === "tracked") return;
-  const history = new History(store.place, context);
-  if (history.state()) (await import("../history/sweep.ts")).recordPages(store, reread.map(idOf), history);
 }
