@@ -140,6 +140,38 @@ describe("included folders", () => {
     expect(p.find("innodb").sort()).toEqual([OLD, NEW, "own"]);
   });
 
+  it("keep their facts and log inside a wider folder, and report what hides them", () => {
+    const p = project({
+      ".lore.json": '{"include":["docs","docs/memory"]}',
+      "docs/memory/facts.md": "- Never deploy on Friday\n<!-- open\n- Never force push\n",
+      "docs/memory/MEMORY.md": "- Never use yarn\n",
+      "docs/memory/memory-log.jsonl": '{"summary":"Zeppelins leak"}\noops\n',
+    });
+    const { text, faults } = p.json(["brief"]);
+    expect(text).toMatch(/Never use yarn.*Never deploy on Friday.*Zeppelins leak/s);
+    expect(faults.map(({ id }) => id)).toEqual(["facts.md", "memory-log.jsonl"]);
+    expect(p.json(["note"]).entries).toMatchObject([{ summary: "Zeppelins leak" }]);
+    expect(p.json(["forget", "yarn"]).error.code).toBe("read_in_place");
+    expect(p.lore(["list"]).stdout).toContain(`2 page(s) in ${p.path("docs")} and 1 included folder(s)`);
+  });
+
+  it("cannot be amended or superseded, but may share a slug with a new page", () => {
+    const p = project(NOTES);
+    expect(p.amend("retry", "## More\nText.").stderr).toContain("[read_in_place]");
+    expect(() => p.write("new", "", ["--supersedes", OLD])).toThrow("[read_in_place]");
+    expect(p.write("retry").status).toBe(0);
+  });
+
+  it("do not have lore's own instructions among their pages", () => {
+    const p = project({ "notes/a.md": "Zeppelin" });
+    p.lore(["init", "notes"]);
+    expect(p.has("notes/AGENTS.md")).toBe(true);
+    expect(p.json(["list", "--in", "notes"]).pages).toMatchObject([{ slug: "a" }]);
+    expect(p.json(["import", "notes"]).files).toContainEqual(
+      expect.objectContaining({ path: "AGENTS.md", outcome: "skipped" }),
+    );
+  });
+
   it("have their facts and log read", () => {
     const p = project({
       ".lore.json": '{"include":["docs/memory"]}',

@@ -18,7 +18,7 @@ export { annotationLines, checkLines, describeRepointing } from "./report/check.
 export { describeError } from "./report/error.ts";
 export { reportFlush, reportNote, reportRemember } from "./report/facts.ts";
 export { reportHits, reportPassages } from "./report/hits.ts";
-export { marksOf, NO_STORE } from "./report/marks.ts";
+export { describeFolders, marksOf, NO_STORE } from "./report/marks.ts";
 export { reportPage, reportWrite } from "./report/pages.ts";
 export type { Report } from "./report/report.ts";
 export { asText, noticeLines } from "./report/text.ts";

@@ -1,5 +1,5 @@
 import { listPages } from "@lore/node";
-import { marksOf, NO_STORE } from "@lore/node/internal";
+import { describeFolders, marksOf, NO_STORE } from "@lore/node/internal";
 import { Command, Option } from "clipanion";
 import { type Report, ScopedCommand } from "../command.ts";
 
@@ -21,7 +21,7 @@ export class ListCommand extends ScopedCommand {
   folder = Option.String("--in", { description: "List this folder of Markdown instead of the store" });
 
   async report(): Promise<Report> {
-    const { folder, pages } = await listPages({
+    const { folder, included, pages } = await listPages({
       ...this.options,
       kinds: this.kinds,
       tags: this.tags,
@@ -32,7 +32,10 @@ export class ListCommand extends ScopedCommand {
       const summary = `  ${page.updated.padEnd(10)}  ${page.kind.padEnd(8)}  ${page.id}  —  ${page.title}`;
       return [summary, ...marksOf(page)].join("  ");
     });
-    const headline = folder === null ? `no pages: ${NO_STORE}` : `${pages.length} page(s) in ${folder}`;
+    const headline =
+      folder === null
+        ? `no pages: ${NO_STORE}`
+        : `${pages.length} page(s) in ${describeFolders(folder, included)}`;
     return { json: { pages }, lines: [headline, ...lines] };
   }
 }

@@ -5,6 +5,7 @@ import { listPages, type Notice } from "@lore/node";
 import {
   type Context,
   locateStore,
+  pathWithin,
   projectRoot,
   readSettings,
   reportVisibility,
@@ -24,7 +25,9 @@ export async function checkStore({ options, context }: Subject): Promise<Finding
   return [
     ok(
       "store",
-      exists ? `${pages.length} page(s) in ${dir}, ${mode}` : "none yet; the first write creates it",
+      exists
+        ? `${pages.filter(({ path }) => pathWithin(dir, path)).length} page(s) in ${dir}, ${mode}`
+        : "none yet; the first write creates it",
     ),
   ];
 }

@@ -33,8 +33,11 @@ function listing(heading: string, pages: readonly Recalled[], cwd: string): stri
   return text;
 }
 
-function verdictOf({ freshness, citations, outdated }: Recalled): string {
+function verdictOf({ freshness, citations, outdated, scope }: Recalled): string {
   const stale = citations.filter((citation) => citation.freshness === freshness).map(describeCitation);
   const verdict = isStale(freshness) ? `${freshness}: ${nameSome(stale, 2)}` : freshness;
-  return clip(plain(outdated ? `${outdated}; ${verdict}` : verdict), LONGEST_TITLE);
+  return clip(
+    plain([scope === "global" && "the user's own", outdated, verdict].filter(Boolean).join("; ")),
+    LONGEST_TITLE,
+  );
 }

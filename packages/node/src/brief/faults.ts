@@ -1,53 +1,54 @@
 import { join } from "node:path";
-import {
-  FACTS_FILE,
-  type Fault,
-  findConflict,
-  findUnclosed,
-  JOURNAL_FILE,
-  type Scope,
-} from "@lore/core/internal";
+import { type Fault, findConflict, findUnclosed } from "@lore/core/internal";
 import { readQueue } from "../facts/queue.ts";
 import { entryAt } from "../files/paths.ts";
 import { describeBadLines } from "../journal/bad-lines.ts";
 import { limitOf, readWithinLimit, tooLarge } from "../store/file-limits.ts";
-import { QUEUE_FILE, type Store } from "../store/store.ts";
+import { factFilesOf, journalFileOf } from "../store/note-files.ts";
+import type { Place } from "../store/place.ts";
+import { QUEUE_FILE } from "../store/store.ts";
 
-/** What keeps a store's facts or entries from the agent right now. */
-export function presentFaults(store: Store, badJournalLines: readonly number[]): Fault[] {
-  const { dir, scope } = store;
-  const { staged, badLines } = readQueue(store);
-  const corrupt = (id: string, message: string): Fault[] => [{ type: "corrupt_file", message, id, scope }];
-  const withBadLines = (file: string, lines: readonly number[], what: string) =>
-    lines.length === 0 ? [] : corrupt(file, describeBadLines(join(dir, file), lines, what));
-  const facts = readWithinLimit(join(dir, FACTS_FILE)) ?? "";
-  const [conflict, unclosed] = [findConflict(facts), findUnclosed(facts)];
+/** What keeps a folder's facts or entries from the agent right now. */
+export function presentFaults(place: Place, badJournalLines: readonly number[]): Fault[] {
+  const { dir, scope, store } = place;
+  const corrupt = (file: string, describe: (path: string) => string[]): Fault[] =>
+    describe(join(dir, file)).map((message) => ({ type: "corrupt_file", message, id: file, scope }));
+  const { staged = [], badLines = [] } = store ? readQueue(store) : {};
+  const waiting = `${staged.length} staged fact(s) in the ${scope} scope wait for lore flush`;
   return [
-    ...[FACTS_FILE, JOURNAL_FILE].flatMap((file) =>
-      entryAt(join(dir, file))?.isFile() === false
-        ? corrupt(file, `${join(dir, file)} is not a regular file, so it is not read`)
-        : [],
+    ...factFilesOf(place).flatMap((file) =>
+      corrupt(file, (path) => [...whyUnread(path), ...hiddenFacts(path)]),
     ),
-    ...[FACTS_FILE, JOURNAL_FILE, QUEUE_FILE].flatMap((file) => {
-      const path = join(dir, file);
-      return (entryAt(path)?.size ?? 0) > limitOf(path) ? corrupt(file, tooLarge(path).message) : [];
-    }),
-    ...(conflict === undefined
-      ? []
-      : corrupt(FACTS_FILE, `${join(dir, FACTS_FILE)} has git conflict markers at line ${conflict}`)),
-    ...(unclosed === undefined
-      ? []
-      : corrupt(
-          FACTS_FILE,
-          `${join(dir, FACTS_FILE)} has an unclosed ${unclosed.what} at line ${unclosed.line}, which hides facts below it`,
-        )),
-    ...withBadLines(JOURNAL_FILE, badJournalLines, "a journal entry"),
-    ...withBadLines(QUEUE_FILE, badLines, "a staged fact"),
-    ...unflushed(staged.length, scope),
+    ...corrupt(journalFileOf(place), (path) => [
+      ...whyUnread(path),
+      ...named(path, badJournalLines, "a journal entry"),
+    ]),
+    ...(store
+      ? corrupt(QUEUE_FILE, (path) => [...whyUnread(path), ...named(path, badLines, "a staged fact")])
+      : []),
+    ...(staged.length > 0
+      ? [{ type: "unflushed_write" as const, message: waiting, id: QUEUE_FILE, scope }]
+      : []),
   ];
 }
 
-function unflushed(count: number, scope: Scope): Fault[] {
-  const message = `${count} staged fact(s) in the ${scope} scope wait for lore flush`;
-  return count === 0 ? [] : [{ type: "unflushed_write", message, id: QUEUE_FILE, scope }];
+function whyUnread(path: string): string[] {
+  const entry = entryAt(path);
+  if (entry && !entry.isFile()) return [`${path} is not a regular file, so it is not read`];
+  return entry && entry.size > limitOf(path) ? [tooLarge(path).message] : [];
+}
+
+function hiddenFacts(path: string): string[] {
+  const text = readWithinLimit(path) ?? "";
+  const [conflict, unclosed] = [findConflict(text), findUnclosed(text)];
+  return [
+    ...(conflict === undefined ? [] : [`${path} has git conflict markers at line ${conflict}`]),
+    ...(unclosed
+      ? [`${path} has an unclosed ${unclosed.what} at line ${unclosed.line}, which hides facts below it`]
+      : []),
+  ];
+}
+
+function named(path: string, badLines: readonly number[], what: string): string[] {
+  return badLines.length === 0 ? [] : [describeBadLines(path, badLines, what)];
 }

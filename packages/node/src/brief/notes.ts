@@ -1,24 +1,20 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import {
   type BriefScope,
   type Corpus,
   compareText,
   FACT_ARCHIVE,
-  FACTS_FILE,
   latestEntries,
   localDate,
   parseFacts,
   type Scope,
 } from "@lore/core/internal";
-import { noteFilesOf } from "../cache/notes.ts";
-import { entryAt } from "../files/paths.ts";
 import { readWithinLimit } from "../store/file-limits.ts";
+import { factFilesOf, journalFileOf } from "../store/note-files.ts";
 import type { Place } from "../store/place.ts";
 import type { Reading } from "../store/reading.ts";
 
 const LATEST_ENTRIES = 5;
-/** persistent-memory's name for the same thing. */
-const FOREIGN_FACTS_FILE = "facts.md";
 
 /** A scope's facts and latest entries, those of its included folders too. `notes` is the index of all places. */
 export function notesOf(
@@ -35,7 +31,7 @@ export function notesOf(
       summary: text,
       line,
       sortDate,
-      ...fileOf(place, basename(noteFilesOf(place).journal)),
+      ...fileOf(place, journalFileOf(place)),
     })),
   );
   return {
@@ -44,11 +40,11 @@ export function notesOf(
   };
 }
 
-function factsOf(place: Place): BriefScope["facts"] {
-  const name =
-    place.inPlace && entryAt(join(place.dir, FOREIGN_FACTS_FILE)) ? FOREIGN_FACTS_FILE : FACTS_FILE;
-  const facts = parseFacts(readWithinLimit(join(place.dir, name)) ?? "");
-  return place.inPlace ? facts.map((fact) => ({ ...fact, ...fileOf(place, name) })) : facts;
+export function factsOf(place: Place): BriefScope["facts"] {
+  return factFilesOf(place).flatMap((name) => {
+    const facts = parseFacts(readWithinLimit(join(place.dir, name)) ?? "");
+    return place.inPlace ? facts.map((fact) => ({ ...fact, ...fileOf(place, name) })) : facts;
+  });
 }
 
 function fileOf(place: Place, name: string): { file?: string } {

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { FACTS_FILE, JOURNAL_FILE, type Part, type Segment } from "@lore/core/internal";
+import { FACTS_FILE, type Part, type Segment } from "@lore/core/internal";
 import { entryAt } from "../files/paths.ts";
 import type { Context } from "../settings/context.ts";
 import { limitOf, tooLarge } from "../store/file-limits.ts";
+import { journalFileOf } from "../store/note-files.ts";
 import type { Collection } from "../store/scan.ts";
 import { wholePart } from "./segment-files.ts";
 import { stampText, UNSETTLED } from "./settled.ts";
@@ -11,9 +12,6 @@ import { stampText, UNSETTLED } from "./settled.ts";
  * A journal only grows, so its index is a base for the lines up to some point, and a delta for the later
  * lines and the facts. The first name of each is its cover, in JSON.
  */
-
-/** persistent-memory's name for the same format. */
-const FOREIGN_JOURNAL_FILE = "memory-log.jsonl";
 
 export interface BaseCover {
   /** The stretch of the journal that it holds. */
@@ -42,11 +40,12 @@ export interface NoteFiles {
   journal: string;
 }
 
-export function noteFilesOf({ dir, inPlace }: Collection): NoteFiles {
-  const journal = join(dir, JOURNAL_FILE);
-  if (!inPlace) return { facts: join(dir, FACTS_FILE), journal };
-  const foreign = join(dir, FOREIGN_JOURNAL_FILE);
-  return { facts: undefined, journal: entryAt(foreign) ? foreign : journal };
+export function noteFilesOf(collection: Collection): NoteFiles {
+  const { dir, inPlace } = collection;
+  return {
+    facts: inPlace ? undefined : join(dir, FACTS_FILE),
+    journal: join(dir, journalFileOf(collection)),
+  };
 }
 
 /** Nothing for a folder with neither facts nor a journal. It warns of either if it is too large to be read. */

@@ -1,7 +1,7 @@
 import { FACT_ARCHIVE, LOW_CONFIDENCE } from "@lore/core/internal";
 import type { Hit, SearchResult } from "../use-cases/search.ts";
 import type { PassageHit, PassageResult } from "../use-cases/search-passages.ts";
-import { marksOf, NO_STORE } from "./marks.ts";
+import { describeFolders, marksOf, NO_STORE } from "./marks.ts";
 import type { Report } from "./report.ts";
 
 type Findings = Omit<SearchResult, "hits">;
@@ -40,9 +40,9 @@ export function reportPassages({ query, queries, count, results, ...findings }: 
   };
 }
 
-function headline(count: number, noun: string, { folder }: Findings): string {
+function headline(count: number, noun: string, { folder, included }: Findings): string {
   if (folder === null) return `no matches: ${NO_STORE}`;
-  return count === 0 ? `no matches in ${folder}` : `${count} ${noun}(s) in ${folder}`;
+  return `${count === 0 ? "no matches" : `${count} ${noun}(s)`} in ${describeFolders(folder, included)}`;
 }
 
 function doubt(count: number, { confidence }: Findings): string[] {

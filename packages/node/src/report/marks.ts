@@ -18,6 +18,7 @@ export function marksOf(page: Marked): string[] {
   const inPlace = /\.(?:md|markdown|mdx)$/i.test(id);
   const marks =
     citations.length > 0 ? [verdictMark(page)] : inPlace || scope === "global" ? [] : ["⚠ no sources"];
+  if (inPlace && scope === "global") marks.push("global");
   if (unverified_months !== null) marks.push(`⚠ not verified for ${unverified_months} months`);
   if (!inPlace && isArchived(splitScope(id).name)) marks.push("⚠ archived");
   if (superseded_by !== null) marks.push(`⚠ superseded by ${superseded_by}`);
@@ -32,3 +33,9 @@ function verdictMark({ freshness, citations }: Verdict): string {
 }
 
 export const NO_STORE = "there is no store here; the first lore write creates one";
+
+/** Where a list comes from. */
+export function describeFolders(folder: string, included: readonly string[]): string {
+  const others = included.filter((other) => other !== folder).length;
+  return others === 0 ? folder : `${folder} and ${others} included folder(s)`;
+}

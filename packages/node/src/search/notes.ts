@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import {
   FACTS_FILE,
   JOURNAL_FILE,
@@ -15,6 +15,7 @@ import {
 import { noteFilesOf } from "../cache/notes.ts";
 import type { Indexes } from "../cache/with-index.ts";
 import { badJournalLines } from "../journal/bad-lines.ts";
+import { journalFileOf } from "../store/note-files.ts";
 import { type Place, placeAt } from "../store/place.ts";
 import type { Reading } from "../store/reading.ts";
 
@@ -57,7 +58,7 @@ export function identifyNote(
 ): Note & { id: string; path: string } {
   const note = readNote(name, record);
   if (place.inPlace) {
-    const file = basename(noteFilesOf(place).journal);
+    const file = journalFileOf(place);
     const { id, path } = place.identify(file);
     return { ...note, id: `${id}:${note.line}`, slug: `${file}:${note.line}`, path };
   }

@@ -15,7 +15,7 @@ import {
 import { withIndex } from "../cache/with-index.ts";
 import { readForReading } from "../files/text-file.ts";
 import { Judge } from "../freshness/judge.ts";
-import { placeAt } from "../store/place.ts";
+import { foldersOf, placeAt } from "../store/place.ts";
 import { openForReading, type Reading, type ReadingOptions } from "../store/reading.ts";
 import { reportSkipped, reportUnknownKinds } from "../store/skipped.ts";
 import { touchedPaths } from "../store/typed-path.ts";
@@ -44,6 +44,8 @@ export interface SearchOptions extends ReadingOptions {
 export interface SearchReport {
   /** The first of the folders that were searched, or `null` where there is no store. */
   folder: string | null;
+  /** The folders that the settings add. */
+  included: string[];
   served_by: "index" | "scan";
   /** The pages that were left out for being too short or unreadable. */
   skipped: string[];
@@ -125,7 +127,7 @@ export async function runSearch(
     judge,
     linesOf: lineReader(reading),
     report: {
-      folder: places[0]?.dir ?? null,
+      ...foldersOf(places),
       served_by: places.length > 0 ? index.servedBy : "scan",
       skipped,
       unmatched: places.length > 0 ? withoutSecretWords(unmatched, wordings) : [],

@@ -29,13 +29,10 @@ export function includedPlaces(store: Store, { includes }: LoadedSettings, conte
     // The user's defaults hold for every project, and not each has that folder.
     return isUsers && pathWithin(root, dir) ? [] : refuse("is not a folder", `edit ${file}`);
   });
-  const isCovered = (dir: string) =>
-    dirs.some((other) => /^(?!\.)(?!.*\/\.)/.test(pathWithin(other, dir) ?? "."));
-  return [...new Set(dirs)]
-    .filter((dir) => !isCovered(dir))
-    .map((dir) => ({
-      ...placeOfFolder(dir, root),
-      included: true,
-      scope: pathWithin(root, dir) ? "project" : "global",
-    }));
+  return [...new Set(dirs)].map((dir) => ({
+    ...placeOfFolder(dir, root),
+    included: true,
+    except: [...dirs, store.dir].flatMap((other) => pathWithin(dir, other) ?? []),
+    scope: pathWithin(root, dir) ? "project" : "global",
+  }));
 }

@@ -44,3 +44,10 @@ export function placeOfFolder(dir: string, root: string): Place {
   };
   return { dir, inPlace: true, scope: "project", store: undefined, identify };
 }
+
+export function foldersOf(places: readonly Place[]): { folder: string | null; included: string[] } {
+  return {
+    folder: places[0]?.dir ?? null,
+    included: places.filter(({ included }) => included).map(({ dir }) => dir),
+  };
+}

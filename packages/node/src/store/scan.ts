@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 import { LoreError } from "@lore/core";
 import { ARCHIVE, formatBytes, formatCount, LIMITS, type Stamp } from "@lore/core/internal";
 import { attempt } from "../files/attempt.ts";
 import { entryAt } from "../files/paths.ts";
+import { readPlainFile } from "../files/plain-file.ts";
 import { lstatFor, type QuickStat, typeOf } from "../files/quick-stat.ts";
 
 /** A folder of pages: a store, or any folder of Markdown that is read in place. */
@@ -12,6 +13,8 @@ export interface Collection {
   inPlace?: boolean;
   /** A folder that is read in place beside the store, as one: without its README and its archive. */
   included?: boolean;
+  /** Folders below it that are read by themselves. */
+  except?: readonly string[];
   /** Whether a store's retired pages count too. */
   archived?: boolean | undefined;
 }
@@ -73,13 +76,21 @@ export function scanPages(collection: Collection, visit: (name: string, stamp: S
 export function whyPassedOver(
   entry: string,
   name: string,
-  { inPlace, included }: Collection,
+  { dir, inPlace, included, except }: Collection,
 ): string | undefined {
   if (entry.startsWith(".")) return "it is hidden";
   if (entry === "node_modules") return "it holds dependencies";
   if (inPlace && TEMPLATE.test(entry)) return "it is a template";
+  if (except?.includes(name)) return "it is read by itself";
+  if (inPlace && name === "AGENTS.md" && isOnlyInstructions(join(dir, name))) return "it is lore's own";
   const isAbout = inPlace ? included && /^readme\.md$/i.test(name) : NOT_A_PAGE.test(name);
   return isAbout ? "it is no page" : undefined;
+}
+
+/** `lore init` writes such a file, whose words would match every question about searching. */
+function isOnlyInstructions(path: string): boolean {
+  const text = readPlainFile(path)?.toString().trim() ?? "";
+  return text.startsWith("<!-- lore: begin") && text.endsWith("<!-- lore: end -->");
 }
 
 /** An answer from some of the pages would pass for an answer from all. */

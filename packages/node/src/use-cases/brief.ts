@@ -81,9 +81,7 @@ function gather(reading: Reading, budget: number): Promise<{ scopes: BriefScope[
     const pointers = await findPointers(corpus, await changed, budget, reading);
     return {
       scopes: written.map((each) => ({ ...each, ...pointers[each.scope] })),
-      faults: places.flatMap(({ store }, origin) =>
-        store ? presentFaults(store, notes.badLines[origin] ?? []) : [],
-      ),
+      faults: places.flatMap((place, origin) => presentFaults(place, notes.badLines[origin] ?? [])),
     };
   });
 }

@@ -1,8 +1,11 @@
-import { FACT_ID, FACTS_FILE, findFact, planForget, splitScope } from "@lore/core/internal";
+import { LoreError } from "@lore/core";
+import { caseless, FACT_ID, FACTS_FILE, findFact, planForget, splitScope } from "@lore/core/internal";
+import { factsOf } from "../brief/notes.ts";
 import { changeFacts } from "../facts/change-facts.ts";
 import { describeFact, type FactSummary } from "../facts/describe.ts";
 import { logEvent } from "../log/log.ts";
 import { openScopes, type ScopeOptions } from "../store/open.ts";
+import { openForReading } from "../store/reading.ts";
 import { StoreFile } from "../store/store-file.ts";
 
 export interface ForgetOptions extends ScopeOptions {
@@ -21,10 +24,27 @@ export async function forgetFact(options: ForgetOptions): Promise<ForgetResult> 
   const { scope, name } = FACT_ID.test(split.name) ? split : { scope: undefined, name: typed };
   const { stores, context } = await openScopes({ ...options, scope: scope ?? options.scope });
   const files = stores.map((each) => ({ scope: each.scope, text: new StoreFile(each, FACTS_FILE).read() }));
-  const fact = findFact(name, files, scope ?? options.scope);
+  const fact = await unlessIncluded(name, options, () => findFact(name, files, scope ?? options.scope));
   const store = stores.find((each) => each.scope === fact.scope) ?? stores[0];
   const { retired } = await changeFacts(store, context, "Forgotten", (file) => planForget(file, fact));
   const summary = describeFact(fact, store.scope);
   logEvent(store, context, "forget", { id: summary.id });
   return { ...summary, text: retired[0]?.text ?? "", path: new StoreFile(store, FACTS_FILE).path };
+}
+
+/** The brief shows the facts of included folders too, so "no such fact" would be untrue of them. */
+async function unlessIncluded<T>(name: string, options: ScopeOptions, find: () => T): Promise<T> {
+  try {
+    return find();
+  } catch (error) {
+    if (!(error instanceof LoreError) || error.code !== "unknown_fact" || name === "") throw error;
+    const { places } = await openForReading({ ...options, in: undefined, onNotice: undefined });
+    const fact = places
+      .filter(({ inPlace }) => inPlace)
+      .flatMap(factsOf)
+      .find(({ text, file, line }) => caseless(text).includes(caseless(name)) || name === `${file}:${line}`);
+    if (!fact) throw error;
+    const message = `that fact is in ${fact.file}, which is read in place, and lore does not change such files`;
+    throw new LoreError("read_in_place", message, `delete it from the file, at line ${fact.line}`);
+  }
 }

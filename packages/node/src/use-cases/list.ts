@@ -1,6 +1,7 @@
 import { caseless, compareText, findDoubts } from "@lore/core/internal";
 import { decodeForReading } from "../files/encoding.ts";
 import { Judge } from "../freshness/judge.ts";
+import { foldersOf } from "../store/place.ts";
 import { openForReading, type ReadingOptions } from "../store/reading.ts";
 import { openShelf } from "../store/shelf.ts";
 import { reportDoubt, reportStrays, reportUnknownKinds } from "../store/skipped.ts";
@@ -16,6 +17,8 @@ export interface ListOptions extends ReadingOptions {
 export interface ListResult {
   /** The first of the folders that were listed, or `null` where there is no store. */
   folder: string | null;
+  /** The folders that the settings add. */
+  included: string[];
   /** Newest first. */
   pages: PageSummary[];
 }
@@ -44,7 +47,7 @@ export async function listPages(options: ListOptions = {}): Promise<ListResult> 
   }
   const pages = listed.flat().sort((a, b) => compareText(b.updated, a.updated));
   if (pages.length === 0) reportUnknownKinds(kinds, context);
-  return { folder: places[0]?.dir ?? null, pages };
+  return { ...foldersOf(places), pages };
 }
 
 function isSame(a: string, b: string): boolean {

@@ -4,7 +4,6 @@ import {
   caseless,
   compareText,
   FACT_ARCHIVE,
-  JOURNAL_FILE,
   type JournalEntry,
   localDate,
   NOTE_TYPES,
@@ -17,7 +16,9 @@ import {
 import { entryAt } from "../files/paths.ts";
 import { badJournalLines } from "../journal/bad-lines.ts";
 import { limitOf, readWithinLimit, tooLarge } from "../store/file-limits.ts";
-import { openScopes, type ScopeOptions } from "../store/open.ts";
+import { journalFileOf } from "../store/note-files.ts";
+import type { ScopeOptions } from "../store/open.ts";
+import { openForReading } from "../store/reading.ts";
 
 const DEFAULT_LIMIT = 10;
 
@@ -38,9 +39,10 @@ export async function readJournal(options: JournalOptions = {}): Promise<Journal
   const { type, limit = DEFAULT_LIMIT } = options;
   if (!Number.isInteger(limit) || limit < 1)
     throw new LoreError("usage", "the limit must be a whole number from 1 up", "lore note --limit 20");
-  const { stores, context } = await openScopes(options);
-  const all = stores.flatMap(({ dir, scope }) => {
-    const path = join(dir, JOURNAL_FILE);
+  const { places, context } = await openForReading({ ...options, in: undefined });
+  const all = places.flatMap((place) => {
+    const { dir, scope } = place;
+    const path = join(dir, journalFileOf(place));
     const text = readWithinLimit(path);
     const entry = entryAt(path);
     if (entry && entry.size > limitOf(path)) context.notify(tooLarge(path));

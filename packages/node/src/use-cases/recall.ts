@@ -1,3 +1,4 @@
+import type { Scope } from "@lore/core/internal";
 import {
   type Corpus,
   currentPages,
@@ -21,6 +22,7 @@ export interface Recalled extends Verdict {
   id: string;
   title: string;
   path: string;
+  scope: Scope;
   /** Why it is not current, if it is not. */
   outdated: string | undefined;
 }
@@ -62,12 +64,13 @@ export async function recallPages(
   return judge.withVerdicts(
     pages,
     ({ record, scope }) => ({ ...record, scope }),
-    ({ id, path, successor, record: { title, status } }) => {
+    ({ id, path, scope, successor, record: { title, status } }) => {
       const isStale = isStaleStatus(status, ["rejected", ...settings.staleStatuses]);
       return {
         id,
         title,
         path,
+        scope,
         outdated: successor ? `superseded by ${successor}` : isStale ? status : undefined,
       };
     },

@@ -5,6 +5,7 @@ import { withIndex } from "../cache/with-index.ts";
 import { readLog } from "../log/log.ts";
 import type { Context } from "../settings/context.ts";
 import { openScopes, type ScopeOptions } from "../store/open.ts";
+import { placeOfStore } from "../store/place.ts";
 import type { Store } from "../store/store.ts";
 
 const DEFAULT_LIMIT = 20;
@@ -51,7 +52,7 @@ async function faultsOf(
   const { badLines } = await withIndex(context, true, (indexes) => indexes.ofNotes(stores));
   return gatherFaults(
     traces,
-    stores.flatMap((store, origin) => presentFaults(store, badLines[origin] ?? [])),
+    stores.flatMap((store, origin) => presentFaults(placeOfStore(store, false), badLines[origin] ?? [])),
   );
 }
 

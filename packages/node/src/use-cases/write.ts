@@ -14,6 +14,8 @@ import { logEvent, loggingRefusal } from "../log/log.ts";
 import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
 import { scopeAsked } from "../store/holder.ts";
 import { openStore, type ScopeOptions } from "../store/open.ts";
+import { unlessIncluded } from "../store/require-page.ts";
+import { ANY_MARKDOWN } from "../store/scan.ts";
 import { findSimilar } from "../store/similar.ts";
 import { projectFiles } from "../store/sources.ts";
 import { pagePath, settingsRootOf } from "../store/store.ts";
@@ -69,7 +71,16 @@ async function writeInScope(options: WriteOptions): Promise<WriteResult> {
   const body =
     options.body instanceof Uint8Array ? decodeForReading(Buffer.from(options.body)) : options.body;
   const change = {
-    plan: (shelf: Shelf) => planWrite({ ...options, body }, { shelf, ...files, now: context.now() }),
+    plan(shelf: Shelf) {
+      // With a title, a plain slug asks for a new page, whatever else has that name.
+      const isNew = Boolean(options.title) && !ANY_MARKDOWN.test(options.slug);
+      for (const name of [
+        ...(isNew || body?.startsWith("---") ? [] : [options.slug]),
+        ...(options.supersedes ?? []),
+      ])
+        unlessIncluded(shelf, name, store, context);
+      return planWrite({ ...options, body }, { shelf, ...files, now: context.now() });
+    },
   };
   const gated = async () => {
     await refuseSecretsInWrite({ ...options, body }, settingsRootOf(store), context);
