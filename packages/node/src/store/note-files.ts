@@ -4,8 +4,8 @@ import { entryAt } from "../files/paths.ts";
 import type { Collection } from "./scan.ts";
 
 /** persistent-memory's names for the same formats. */
-export const FOREIGN_FACTS_FILE = "facts.md";
-export const FOREIGN_JOURNAL_FILE = "memory-log.jsonl";
+const FOREIGN_FACTS_FILE = "facts.md";
+const FOREIGN_JOURNAL_FILE = "memory-log.jsonl";
 
 export function factFilesOf({ inPlace }: Collection): string[] {
   return inPlace ? [FACTS_FILE, FOREIGN_FACTS_FILE] : [FACTS_FILE];
