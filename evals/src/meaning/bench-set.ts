@@ -5,6 +5,7 @@ import {
   Indexer,
   loadLexicon,
   type Meaning,
+  NO_STAMP,
   RECIPE,
   readDocument,
   Segment,
@@ -15,8 +16,6 @@ import {
 } from "@lore/core/internal";
 import { type Embedder, meaningOf, VectorFile } from "@lore/semantic/internal";
 import { formatPages, type RetrievalSet } from "../sets/set.ts";
-
-const NO_STAMP = { size: 0, mtimeMs: 0, ctimeMs: 0, ino: 0 };
 
 /** A set indexed in memory, so that pages can be taken out of it for one question. */
 export class BenchSet {

@@ -1,7 +1,7 @@
 import { redact } from "./secrets/redact.ts";
 
-/** Every code that a {@link LoreError} can carry. A code is never renamed or reused. */
-export const ERROR_CODES = [
+/** The codes for a request that names something unknown, or is malformed. */
+export const USAGE_CODES = [
   "usage",
   "unknown_command",
   "unknown_slug",
@@ -12,7 +12,13 @@ export const ERROR_CODES = [
   "ambiguous_trace",
   "unknown_fact",
   "ambiguous_fact",
+  "unknown_model",
   "no_editor",
+] as const;
+
+/** Every code that a {@link LoreError} can carry. A code is never renamed or reused. */
+export const ERROR_CODES = [
+  ...USAGE_CODES,
   "no_body",
   "no_title",
   "no_kind",
@@ -55,7 +61,6 @@ export const ERROR_CODES = [
   "store_unwritable",
   "git_failed",
   "no_model",
-  "unknown_model",
   "model_unusable",
   "download_failed",
   "internal",

@@ -15,7 +15,7 @@ export {
   worstFirst,
 } from "./check/problem.ts";
 export { formatToc, markToc, replaceToc } from "./check/toc.ts";
-export type { Notice } from "./errors.ts";
+export { type Notice, USAGE_CODES } from "./errors.ts";
 export {
   DEFAULT_TOPIC,
   FACTS_FILE,
@@ -100,7 +100,7 @@ export { excerpt } from "./search/excerpt.ts";
 export { UnusableIndex } from "./search/index/bytes.ts";
 export { Corpus, type Part } from "./search/index/corpus.ts";
 export { readDocument } from "./search/index/document.ts";
-export { FLAG, type Stamp } from "./search/index/format.ts";
+export { FLAG, NO_STAMP, type Stamp } from "./search/index/format.ts";
 export { Indexer } from "./search/index/indexer.ts";
 export { Segment } from "./search/index/segment.ts";
 export { SegmentWriter } from "./search/index/segment-writer.ts";

@@ -1,6 +1,6 @@
 // For lore's own apps, which are released together with this package. Any release may change it.
 export { CodeCache } from "./cache/code-cache.ts";
-export { cacheFolders } from "./cache/folders.ts";
+export { cacheFolders, writableCacheFile } from "./cache/folders.ts";
 export { Marks } from "./conversation/marks.ts";
 export { bookmark, hasRecordedSince } from "./conversation/recorded.ts";
 export { replaceFile, StagedFile, temporaryPath, trySavePrivately } from "./files/atomic.ts";
@@ -11,8 +11,8 @@ export { appendPlainFile, readPlainFile } from "./files/plain-file.ts";
 export { readForReading } from "./files/text-file.ts";
 export { findCheckout } from "./git/checkout.ts";
 export { planGitRemoval } from "./git/uninstall.ts";
+export { isOfDeadProcess } from "./lock/leftovers.ts";
 export { lockFile } from "./lock/lock.ts";
-export { isRunning } from "./lock/owner.ts";
 export { reportBrief } from "./report/brief.ts";
 export { annotationLines, checkLines, describeRepointing } from "./report/check.ts";
 export { describeError } from "./report/error.ts";

@@ -2,6 +2,7 @@ import type { Corpus } from "../search/index/corpus.ts";
 import { bestPages } from "../search/rank/order.ts";
 import type { Recipe } from "../search/rank/recipe.ts";
 import type { Scored } from "../search/rank/score-query.ts";
+import { highest } from "./vectors.ts";
 
 /** A page with none of the words is a hit only from this nearness on. */
 const LEAST_NEARNESS = 0.1;
@@ -14,7 +15,6 @@ export function fuseScores(
   nearness: ReadonlyMap<number, number>,
   { wordsShare }: Recipe,
 ): Map<number, number> {
-  const highest = (values: Iterable<number>) => [...values].reduce((a, b) => Math.max(a, b), 0);
   const [bestScore, bestNearness] = [
     highest(scores.values()),
     Math.max(LEAST_NEARNESS, highest(nearness.values())),
@@ -42,10 +42,10 @@ export function keepPlaces(
   isUnread: (page: number) => boolean,
   corpus: Corpus,
 ): Map<number, number> {
-  const order = bestPages(fused, fused.size, corpus);
-  const scores = order.map((page) => fused.get(page) ?? 0);
   const kept = new Map([...byWords.entries()].filter(([, page]) => isUnread(page)));
   if (kept.size === 0) return fused;
+  const order = bestPages(fused, fused.size, corpus);
+  const scores = order.map((page) => fused.get(page) ?? 0);
   const waiting = new Set(order);
   return new Map(
     scores.map((score, place) => {
@@ -64,7 +64,7 @@ export function fusePassages(
   { wordsShare }: Recipe,
 ): number[] {
   const shareIn = (values: readonly number[]) => {
-    const best = values.reduce((a, b) => Math.max(a, b), 0) || 1;
+    const best = highest(values) || 1;
     return values.map((value) => Math.max(0, value) / best);
   };
   const near = shareIn(nearness);

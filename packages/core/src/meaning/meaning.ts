@@ -1,3 +1,5 @@
+import { highest } from "./vectors.ts";
+
 /** By page, then by passage: from 0 for unrelated texts to 1 for the same. */
 export type Nearness = ReadonlyMap<number, readonly number[]>;
 
@@ -9,5 +11,5 @@ export interface Meaning {
 }
 
 export function nearestPassage(nearness: Nearness, page: number): number {
-  return (nearness.get(page) ?? []).reduce((a, b) => Math.max(a, b), 0);
+  return highest(nearness.get(page) ?? []);
 }

@@ -16,8 +16,8 @@ export function signalReader(
   setting: Setting,
 ): (page: number) => Signals {
   const evidenceOf = (page: number) => Math.log1p(evidenceFor(page, wording, setting));
-  const bestByWords = highest(candidates.map(evidenceOf));
-  const bestByMeaning = highest([...(nearness?.values() ?? [])]);
+  const bestByWords = bestFew(candidates.map(evidenceOf));
+  const bestByMeaning = bestFew([...(nearness?.values() ?? [])]);
   return (page) => {
     const near = nearness?.get(page) ?? 0;
     return {
@@ -29,7 +29,8 @@ export function signalReader(
 }
 
 /** A fact or a journal entry has no rivals among pages. */
-export function signalsOfNote({ coverage, evidence }: RankedPage, nearness: number | undefined): Signals {
+export function signalsOfNote(note: RankedPage, nearness: number | undefined): Signals {
+  const { coverage, evidence } = note.support();
   const wordsLead = leadOver([], Math.log1p(evidence));
   return {
     coverage,
@@ -38,7 +39,7 @@ export function signalsOfNote({ coverage, evidence }: RankedPage, nearness: numb
   };
 }
 
-function highest(values: readonly number[]): number[] {
+function bestFew(values: readonly number[]): number[] {
   return [
     ...Float64Array.from(values)
       .sort()

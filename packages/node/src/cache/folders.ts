@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../files/attempt.ts";
 import { entryAt } from "../files/paths.ts";
+import { appendPlainFile } from "../files/plain-file.ts";
 import type { Context } from "../settings/context.ts";
 import { temporaryFolder, userCacheFolder } from "../settings/folders.ts";
 
@@ -20,4 +21,15 @@ function privateTemporaryFolder({ env }: Context): string | undefined {
   const entry = entryAt(folder);
   const isPrivate = user === undefined || (entry?.uid === user && (entry.mode & 0o077) === 0);
   return entry?.isDirectory() && isPrivate ? folder : undefined;
+}
+
+/** The file of this name in the first cache folder where it can be appended to. It is created if need be. */
+export function writableCacheFile(name: string, context: Context): string | undefined {
+  for (const folder of cacheFolders(context)) {
+    const path = join(folder, name);
+    const canWrite = () => appendPlainFile(path, "", 0o600) !== undefined;
+    if (canWrite() || (attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 })) && canWrite()))
+      return path;
+  }
+  return undefined;
 }

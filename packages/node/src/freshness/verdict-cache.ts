@@ -1,7 +1,6 @@
-import { mkdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { type CitationVerdict, hashText } from "@lore/core/internal";
-import { cacheFolders } from "../cache/folders.ts";
+import { writableCacheFile } from "../cache/folders.ts";
 import { stampText, UNSETTLED } from "../cache/settled.ts";
 import { replaceFile } from "../files/atomic.ts";
 import { attempt } from "../files/attempt.ts";
@@ -93,14 +92,8 @@ export class VerdictCache {
   }
 
   #open(): { path: string; bytes: Buffer } | null {
-    for (const folder of cacheFolders(this.#context)) {
-      const path = join(folder, `${keyOf(this.#root)}.verdicts`);
-      const canWrite = () => appendPlainFile(path, "", 0o600) !== undefined;
-      if (!canWrite() && !(attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 })) && canWrite()))
-        continue;
-      return { path, bytes: readPlainFile(path) ?? Buffer.of() };
-    }
-    return null;
+    const path = writableCacheFile(`${keyOf(this.#root)}.verdicts`, this.#context);
+    return path === undefined ? null : { path, bytes: readPlainFile(path) ?? Buffer.of() };
   }
 }
 

@@ -1,21 +1,6 @@
-import { type ErrorCode, LoreError } from "@lore/core";
-import { redact } from "@lore/core/internal";
+import { LoreError } from "@lore/core";
+import { redact, USAGE_CODES } from "@lore/core/internal";
 import { asText } from "./text.ts";
-
-const USAGE_CODES: ErrorCode[] = [
-  "usage",
-  "unknown_command",
-  "unknown_slug",
-  "ambiguous_slug",
-  "unknown_section",
-  "unknown_ref",
-  "unknown_trace",
-  "ambiguous_trace",
-  "unknown_fact",
-  "ambiguous_fact",
-  "unknown_model",
-  "no_editor",
-];
 
 interface DescribedError extends Pick<LoreError, "code" | "message" | "fix"> {
   isUsage: boolean;
@@ -26,7 +11,7 @@ interface DescribedError extends Pick<LoreError, "code" | "message" | "fix"> {
 export function describeError(error: unknown): DescribedError {
   const isSystemFault = error instanceof Error && "syscall" in error;
   const { code, message, fix } = error instanceof LoreError ? error : unexpected(error, isSystemFault);
-  const isUsage = USAGE_CODES.includes(code);
+  const isUsage = USAGE_CODES.some((usage) => usage === code);
   const label = isUsage || code === "internal" ? "ERROR" : "REJECTED";
   const isBug = error instanceof Error && code === "internal" && !isSystemFault;
   const text = asText([`${label}: ${message} [${code}]`, `FIX: ${fix}`]);

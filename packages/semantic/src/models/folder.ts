@@ -5,7 +5,7 @@ import {
   attempt,
   type Context,
   entryAt,
-  isRunning,
+  isOfDeadProcess,
   systemCode,
   temporaryPath,
   userCacheFolder,
@@ -60,8 +60,6 @@ export function removeFolder(path: string): void {
 /** Deletes what killed installs left. */
 export function removeAbandoned(folder: string): void {
   for (const name of attempt(() => readdirSync(folder)) ?? []) {
-    const pid = /^\..*\.([1-9]\d{0,8})\.\d+\.tmp$/.exec(name)?.[1];
-    if (pid && !isRunning(Number(pid)))
-      attempt(() => rmSync(join(folder, name), { recursive: true, force: true }));
+    if (isOfDeadProcess(name)) attempt(() => rmSync(join(folder, name), { recursive: true, force: true }));
   }
 }

@@ -15,19 +15,23 @@ const PAIRS = [
 /** Runs a model, so that one which does not work is never installed. Returns its similarity of unrelated texts. */
 export async function tryModel(model: Model): Promise<number> {
   const encoder = await Encoder.load(model);
-  const score = async (question: string, answer: string) =>
-    dot(await encoder.embed(question, "query"), await encoder.embed(answer, "passage"));
-  let related = 0;
-  let unrelated = 0;
+  const pairs: { question: Float32Array; answer: Float32Array }[] = [];
   try {
-    for (const [question, own] of PAIRS) {
-      for (const [, answer] of PAIRS) {
-        if (answer === own) related += (await score(question, answer)) / PAIRS.length;
-        else unrelated += (await score(question, answer)) / (PAIRS.length * (PAIRS.length - 1));
-      }
-    }
+    for (const [question, answer] of PAIRS)
+      pairs.push({
+        question: await encoder.embed(question, "query"),
+        answer: await encoder.embed(answer, "passage"),
+      });
   } finally {
     await encoder.release();
+  }
+  let related = 0;
+  let unrelated = 0;
+  for (const { question, answer: own } of pairs) {
+    for (const { answer } of pairs) {
+      if (answer === own) related += dot(question, answer) / pairs.length;
+      else unrelated += dot(question, answer) / (pairs.length * (pairs.length - 1));
+    }
   }
   if (!(related > unrelated)) {
     const message = `the model ${model.name} does not tell an answer from an unrelated text`;

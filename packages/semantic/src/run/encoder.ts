@@ -17,15 +17,15 @@ const MOST_THREADS = 4;
 /** A model, loaded. It takes one text at a time: in a batch, quantisation would make a result depend on its neighbours. */
 export class Encoder {
   readonly model: Model;
-  readonly runtime: Runtime;
+  readonly #runtime: Runtime;
   readonly #session: InferenceSession;
-  readonly tokenizer: Tokenizer;
+  readonly #tokenizer: Tokenizer;
 
   private constructor(model: Model, runtime: Runtime, session: InferenceSession, tokenizer: Tokenizer) {
     this.model = model;
-    this.runtime = runtime;
+    this.#runtime = runtime;
     this.#session = session;
-    this.tokenizer = tokenizer;
+    this.#tokenizer = tokenizer;
   }
 
   static async load(model: Model): Promise<Encoder> {
@@ -63,7 +63,7 @@ export class Encoder {
 
   /** What is cut keeps its closing token. */
   tokenize(text: string, most = MOST_TOKENS): number[] {
-    const { ids } = this.tokenizer.encode(text.slice(0, most * CHARS_PER_TOKEN));
+    const { ids } = this.#tokenizer.encode(text.slice(0, most * CHARS_PER_TOKEN));
     return ids.length > most ? [...ids.slice(0, most - 1), ...ids.slice(-1)] : ids;
   }
 
@@ -77,7 +77,7 @@ export class Encoder {
     const { inputNames, outputNames } = this.#session;
     const feeds = inputNames.map((name) => [
       name,
-      new this.runtime.Tensor("int64", BigInt64Array.from(inputs[name] ?? [], BigInt), [1, ids.length]),
+      new this.#runtime.Tensor("int64", BigInt64Array.from(inputs[name] ?? [], BigInt), [1, ids.length]),
     ]);
     const outputs = await this.#session.run(Object.fromEntries(feeds));
     return outputs[outputNames[0] ?? ""]?.data as Float32Array;

@@ -1,13 +1,7 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { LoreError } from "@lore/core";
 import { isEnglish, rankByMeaning, splitLines, textsToEmbed, weighNotes } from "@lore/core/internal";
 import type { PassageResult, SearchOptions, SearchResult } from "@lore/node";
 import {
-  appendPlainFile,
-  attempt,
-  type Context,
-  cacheFolders,
   type DeepRanker,
   findPages,
   findPassages,
@@ -15,6 +9,7 @@ import {
   placeAt,
   readForReading,
   resolveContext,
+  writableCacheFile,
 } from "@lore/node/internal";
 import { modelsFolder } from "../models/folder.ts";
 import { installedModels } from "../models/model.ts";
@@ -70,7 +65,7 @@ function rankerOf(encoder: Encoder, useCache: boolean): DeepRanker {
       },
       openFile(origin, width) {
         const name = `${keyOf(placeAt(reading, origin).dir)}-${encoder.model.hash}.vectors`;
-        return new VectorFile(useCache ? writablePath(name, reading.context) : undefined, width);
+        return new VectorFile(useCache ? writableCacheFile(name, reading.context) : undefined, width);
       },
       progress: reading.context.progress,
     });
@@ -79,12 +74,4 @@ function rankerOf(encoder: Encoder, useCache: boolean): DeepRanker {
       weighNotes: (notes) => weighNotes(notes, query.wordings, meaning),
     };
   };
-}
-
-function writablePath(name: string, context: Context): string | undefined {
-  for (const folder of cacheFolders(context)) {
-    attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
-    if (appendPlainFile(join(folder, name), "", 0o600) !== undefined) return join(folder, name);
-  }
-  return undefined;
 }
