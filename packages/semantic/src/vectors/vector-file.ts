@@ -14,6 +14,8 @@ const HEAD_BYTES = 4 + KEY_BYTES + 4;
 /** An interrupted run keeps all but this many of the vectors that it made. */
 const SAVE_EVERY = 32;
 const FEWEST_WORTH_DROPPING = 200;
+/** The usual limit on a file would be reached at 160,000 passages, and all would then be embedded on every search. */
+const LARGEST_FILE_BYTES = 2 ** 31 - 1;
 
 /**
  * One model's vectors for one folder, by the hash of their text. A record is a checksum, the hash, the scale and the
@@ -29,7 +31,7 @@ export class VectorFile {
   /** Without a path it keeps nothing. */
   constructor(path: string | undefined, width: number) {
     this.#path = path;
-    const file = path === undefined ? undefined : readPlainFile(path);
+    const file = path === undefined ? undefined : readPlainFile(path, LARGEST_FILE_BYTES);
     const size = HEAD_BYTES + width;
     for (let at = 0; file && at + size <= file.length; at += size) {
       const record = file.subarray(at, at + size);
