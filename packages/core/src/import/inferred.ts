@@ -1,5 +1,6 @@
 import { Fields } from "../page/fields.ts";
 import type { Page } from "../page/page.ts";
+import { MARKDOWN_FILE } from "../page/reference.ts";
 import { KINDS, slugOf } from "../page/rules.ts";
 import type { Original } from "./item.ts";
 
@@ -24,5 +25,5 @@ export function titleOf({ title }: Page, { name }: Original): string {
 }
 
 export function stemOf(name: string): string {
-  return name.replace(/\.(?:md|markdown|mdx)$/i, "");
+  return name.replace(MARKDOWN_FILE, "");
 }

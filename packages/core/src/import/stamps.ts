@@ -1,10 +1,8 @@
-import { setValue, yamlScalar } from "../page/frontmatter-edit.ts";
 import { parsePage } from "../page/page.ts";
 import { Shelf } from "../page/shelf.ts";
 import { mapSuccessors, missingStamp } from "../page/successors.ts";
+import { withStamp } from "../write/supersession.ts";
 import { asImportsOwn, readProvenance } from "./provenance.ts";
-
-const NOT_IN_FORCE = ["proposed", "rejected"];
 
 /** The new text of each imported page that one of `ours` replaces, and that does not say so. */
 export function addStamps(
@@ -18,9 +16,7 @@ export function addStamps(
   return [...successors.keys()].flatMap((id): [string, string][] => {
     const [text = "", successor] = [after.text(id), missingStamp(id, after, successors)];
     if (successor === undefined || !ours.has(successor) || !readProvenance(text)) return [];
-    if (NOT_IN_FORCE.includes(after.page(successor).status)) return [];
-    const stamped = setValue(setValue(text, "status", "superseded"), "superseded_by", yamlScalar(successor));
-    return [[id, asImportsOwn(text, stamped)]];
+    return [[id, asImportsOwn(text, withStamp(text, successor))]];
   });
 }
 

@@ -1,7 +1,7 @@
 import { followPath } from "../text/follow-path.ts";
 import { slugOf } from "./rules.ts";
 
-const MARKDOWN_FILE = /\.(?:md|markdown|mdx)$/i;
+export const MARKDOWN_FILE = /\.(?:md|markdown|mdx)$/i;
 const PLACEHOLDER = /^[\s(*_-]*(?:$|[–—~{<]|(?:n\/a|none|null|false|nothing|tbd|not yet)(?![\w-]))/i;
 const LONGEST_REFERENCE = 500;
 

@@ -53,7 +53,11 @@ export function stamp(draft: Draft, old: string, successor: string): void {
       });
     }
   }
-  draft.set(old, setValue(setValue(text, "status", "superseded"), "superseded_by", yamlScalar(successor)));
+  draft.set(old, withStamp(text, successor));
+}
+
+export function withStamp(text: string, successor: string): string {
+  return setValue(setValue(text, "status", "superseded"), "superseded_by", yamlScalar(successor));
 }
 
 /** Makes `old` current again, if `successor` is the page that it is stamped with. */
