@@ -12,7 +12,6 @@ export { planRepairs, type Repair } from "./connect/repair.ts";
 export { currentProject, defaultScope, isInstalled } from "./connect/site.ts";
 export {
   type FencedFile,
-  type InstalledFeature,
   importOf,
   isConnected,
   type Survey,
@@ -22,4 +21,3 @@ export { HOOK_EVENTS, type HookEvent, type HookInput, hookCommand } from "./hook
 export { respond } from "./hooks/respond.ts";
 export { runHook } from "./hooks/run-hook.ts";
 export { AGENTS } from "./registry.ts";
-export { formatSkill, SKILLS, type Skill } from "./skills.ts";

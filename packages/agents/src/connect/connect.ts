@@ -7,7 +7,7 @@ import { blockPath } from "../block/home-file.ts";
 import { NOTES_BLOCK } from "../block/notes-text.ts";
 import { BLOCK } from "../block/text.ts";
 import { add, presenceOf } from "../edit/apply-addition.ts";
-import { Draft, revise } from "../edit/draft.ts";
+import { Draft, type DraftFile, revise } from "../edit/draft.ts";
 import { putFence } from "../edit/fences.ts";
 import { addInstructions, hiddenFallback, readersIn } from "./instructions.ts";
 import { requireNoNote } from "./link-target.ts";
@@ -54,7 +54,7 @@ export function planAdoption(name: string, context: Context): Plan {
   const draft = new Draft();
   const file = draft.open(join(folder, "AGENTS.md"), folder);
   requireNoNote(join(folder, "AGENTS.md"), file);
-  revise(file, putFence(file, "notes", NOTES_BLOCK), "how to search these notes");
+  putNotesBlock(file);
   return { draft, record: recordAdditions(draft, undefined, context) };
 }
 
@@ -66,6 +66,10 @@ export function planVisit(project: string, context: Context): Plan {
 
 export function addHomeBlock(draft: Draft, context: Context): void {
   revise(draft.open(blockPath(context), undefined), BLOCK, "lore's copy of the instruction block");
+}
+
+export function putNotesBlock(file: DraftFile): void {
+  revise(file, putFence(file, "notes", NOTES_BLOCK), "how to search these notes");
 }
 
 export function addFeature(

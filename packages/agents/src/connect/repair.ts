@@ -1,8 +1,7 @@
 import type { Context } from "@lore/node/internal";
-import { NOTES_BLOCK } from "../block/notes-text.ts";
 import { Draft, revise } from "../edit/draft.ts";
-import { findFences, putFence, removeFences } from "../edit/fences.ts";
-import { addFeature, addHomeBlock } from "./connect.ts";
+import { findFences, removeFences } from "../edit/fences.ts";
+import { addFeature, addHomeBlock, putNotesBlock } from "./connect.ts";
 import { putBlock } from "./instructions.ts";
 import { type Plan, recordAdditions } from "./plan.ts";
 import type { FencedFile, InstalledFeature } from "./survey.ts";
@@ -21,8 +20,7 @@ export function planRepairs(repairs: readonly Repair[], context: Context): Plan 
       addFeature(draft, repair.installed.agent, repair.installed.feature, repair.installed.project, context);
     else {
       const file = draft.open(repair.file.path, repair.file.project);
-      if (repair.of === "notes")
-        revise(file, putFence(file, "notes", NOTES_BLOCK), "how to search these notes");
+      if (repair.of === "notes") putNotesBlock(file);
       if (repair.of === "link") revise(file, removeFences(file, ["link"]) || undefined, "its import is gone");
       if (repair.of === "block") putBlock(draft, file, context);
       if (findFences(file).some(({ name, body }) => name === "block" && body.startsWith("@")))
