@@ -40,8 +40,8 @@ export function processTerminal(): Terminal {
 /** Read directly, since setting up `process.stdin` would be a tenth of a hook's time. */
 function readAll(descriptor: number): Buffer {
   const chunks: Buffer[] = [];
+  const chunk = Buffer.allocUnsafe(1 << 16);
   for (let total = 0; total <= LIMITS.inputBytes; ) {
-    const chunk = Buffer.allocUnsafe(1 << 16);
     try {
       const length = readSync(descriptor, chunk);
       if (length === 0) return Buffer.concat(chunks);

@@ -1,5 +1,6 @@
 import { describeCitation, isArchived, isStale, nameSome, type Scope, splitScope } from "@lore/core/internal";
 import type { Verdict } from "../freshness/judge.ts";
+import { ANY_MARKDOWN } from "../store/scan.ts";
 
 interface Marked extends Verdict {
   id: string;
@@ -15,7 +16,7 @@ const MOST_NAMED = 3;
 export function marksOf(page: Marked): string[] {
   const { id, scope, status, outdated, superseded_by, citations, unverified_months } = page;
   // Only such a page's id is a file's whole name.
-  const inPlace = /\.(?:md|markdown|mdx)$/i.test(id);
+  const inPlace = ANY_MARKDOWN.test(id);
   const marks =
     citations.length > 0 ? [verdictMark(page)] : inPlace || scope === "global" ? [] : ["⚠ no sources"];
   if (inPlace && scope === "global") marks.push("global");

@@ -5,7 +5,7 @@ import type { Collection } from "./scan.ts";
 
 /** persistent-memory's names for the same formats. */
 const FOREIGN_FACTS_FILE = "facts.md";
-const FOREIGN_JOURNAL_FILE = "memory-log.jsonl";
+export const FOREIGN_JOURNAL_FILE = "memory-log.jsonl";
 
 export function factFilesOf({ inPlace }: Collection): string[] {
   return inPlace ? [FACTS_FILE, FOREIGN_FACTS_FILE] : [FACTS_FILE];

@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { JOURNAL_FILE } from "@lore/core/internal";
 import { entryAt, realPath } from "../files/paths.ts";
+import { FOREIGN_JOURNAL_FILE } from "./note-files.ts";
 import { scanPages } from "./scan.ts";
 
 export interface UsualFolder {
@@ -42,7 +44,5 @@ export function findUsualFolders(root: string): UsualFolder[] {
 function holdsNotes(dir: string): boolean {
   let pages = 0;
   scanPages({ dir, inPlace: true, included: true, archived: true }, () => pages++);
-  return (
-    pages > 0 || ["journal.jsonl", "memory-log.jsonl"].some((name) => entryAt(join(dir, name))?.isFile())
-  );
+  return pages > 0 || [JOURNAL_FILE, FOREIGN_JOURNAL_FILE].some((name) => entryAt(join(dir, name))?.isFile());
 }
