@@ -66,3 +66,11 @@ describe("lore trace", () => {
     expect(traces[0].details.items).toHaveLength(100);
   });
 });
+
+it("a trace that follows a record cut short is still listed", () => {
+  const p = project();
+  p.write("page");
+  p.put({ ".memory/.log.jsonl": '{"ts":"2026-01-01T10:00:00","event":"sea' });
+  p.lore(["brief"]);
+  expect(p.json(["trace"]).traces).toMatchObject([{ event: "brief" }]);
+});

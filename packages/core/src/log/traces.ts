@@ -1,8 +1,8 @@
 import { SCOPES, type Scope, splitScope } from "../scope.ts";
-import { redactValue } from "../secrets/redact.ts";
 import { compareText } from "../text/compare.ts";
 import { shortHash } from "../text/short-hash.ts";
 import { FAULT_TYPES, type Fault } from "./fault.ts";
+import { parseRecord } from "./stats.ts";
 
 export type TraceEvent = "brief" | "flush";
 
@@ -82,23 +82,19 @@ function joinScopes(records: readonly Trace[]): Trace[] {
 }
 
 function parseTrace(line: string, scope: Scope, repeat: number): Trace[] {
-  try {
-    const { id, ts, event, session, faults, ...details } = JSON.parse(line, redactValue);
-    if (typeof ts !== "string" || (event !== "brief" && event !== "flush")) return [];
-    return [
-      {
-        id: typeof id === "string" && TRACE_ID.test(id) ? id : shortHash(`${scope} ${repeat} ${line}`),
-        ts,
-        event,
-        scope,
-        session: typeof session === "string" ? session : null,
-        details,
-        faults: Array.isArray(faults) ? faults.flatMap((fault) => parseFault(fault, scope)) : [],
-      },
-    ];
-  } catch {
-    return [];
-  }
+  return parseRecord(line).flatMap(({ id, ts, event, session, faults, ...details }) =>
+    event !== "brief" && event !== "flush"
+      ? []
+      : {
+          id: typeof id === "string" && TRACE_ID.test(id) ? id : shortHash(`${scope} ${repeat} ${line}`),
+          ts,
+          event,
+          scope,
+          session: typeof session === "string" ? session : null,
+          details,
+          faults: Array.isArray(faults) ? faults.flatMap((fault) => parseFault(fault, scope)) : [],
+        },
+  );
 }
 
 /** A brief covers both scopes, so a fault's scope need not be that of its log. */
