@@ -110,3 +110,10 @@ describe("settings", () => {
     expect(stderr).toContain("config.json is not a JSON object");
   });
 });
+
+it("a project's secretAllow has no say in the new name of a global page", () => {
+  const p = project({ ".lore.json": '{"secretAllow":["xoxb"]}' });
+  writeGlobal(p, "mine", "");
+  const token = ["xoxb", "284619375018", "739201846573", "k3v9q2m7x5t8w1z4r6n0p2s5"].join("-");
+  expect(p.json(["mv", "global:mine", token]).error.code).toBe("secret_found");
+});

@@ -5,7 +5,7 @@ import { refuseSecretsInWrite } from "../secrets/refuse-secrets.ts";
 import { openHolder } from "../store/holder.ts";
 import type { ScopeOptions } from "../store/open.ts";
 import { unlessIncluded } from "../store/require-page.ts";
-import { pagePath } from "../store/store.ts";
+import { pagePath, settingsRootOf } from "../store/store.ts";
 import { transact } from "../store/transaction.ts";
 
 export interface MoveOptions extends ScopeOptions {
@@ -29,7 +29,7 @@ export async function movePage(options: MoveOptions): Promise<MoveResult> {
     const fix = `lore show ${shellWord(name)} | lore write --slug ${shellWord(options.to)} --body -`;
     throw new LoreError("usage", "a page is renamed within its scope", fix);
   }
-  await refuseSecretsInWrite({ slug: options.to }, store.root, context);
+  await refuseSecretsInWrite({ slug: options.to }, settingsRootOf(store), context);
   const { from, to, updated, notices } = await transact(store, context, {
     archived: true,
     plan: (shelf) => planMove(shelf, unlessIncluded(shelf, name, store, context), target.name),
