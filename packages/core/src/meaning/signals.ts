@@ -29,8 +29,7 @@ export function signalReader(
 }
 
 /** A fact or a journal entry has no rivals among pages. */
-export function signalsOfNote(note: RankedPage, nearness: number | undefined): Signals {
-  const { coverage, evidence } = note.support();
+export function signalsOfNote({ coverage, evidence }: RankedPage, nearness: number | undefined): Signals {
   const wordsLead = leadOver([], Math.log1p(evidence));
   return {
     coverage,

@@ -18,8 +18,10 @@ export interface RankedPage {
   score: number;
   /** How many of a wording's words it has. Unlike a score, this compares across corpora. */
   matched: number;
-  /** The best of `evidenceFor` and of `coverageBy` over the wordings. Only a deep search asks. */
-  support(): { evidence: number; coverage: number };
+  /** How much of a wording it has; see `evidenceFor`. */
+  evidence: number;
+  /** The share of a wording that it has; see `coverageBy`. */
+  coverage: number;
   /** In a deep search, the chance that it answers the question. */
   confidence?: number;
   touching: string[];
@@ -78,10 +80,8 @@ export function listPages(
       record,
       score: scores.get(rankedAs) ?? 0,
       matched: Math.max(0, ...wordings.map((wording) => countMatched(wording, rankedAs))),
-      support: () => ({
-        evidence: Math.max(0, ...wordings.map((wording) => evidenceFor(rankedAs, wording, setting))),
-        coverage: Math.max(0, ...wordings.map((wording) => coverageBy(rankedAs, wording, setting))),
-      }),
+      evidence: Math.max(0, ...wordings.map((wording) => evidenceFor(rankedAs, wording, setting))),
+      coverage: Math.max(0, ...wordings.map((wording) => coverageBy(rankedAs, wording, setting))),
       touching: touches.get(page)?.paths ?? [],
       supersededBy: successor === undefined ? record.supersededBy : corpus.record(successor).id,
       successor: successor === undefined ? undefined : corpus.name(successor),
